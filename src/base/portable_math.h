@@ -1,0 +1,81 @@
+// Elementary functions with the same bits on every machine. C libraries and CUDA round theirs differently,
+// so whatever feeds the state uses these. They are within a few units of the last place.
+#ifndef SINEW_BASE_PORTABLE_MATH_H
+#define SINEW_BASE_PORTABLE_MATH_H
+
+#include "base/shared.h"
+
+#include <math.h>
+
+// ln((1 + s) / (1 - s)) for |s| < 0.172.
+SHARED double log_of_ratio(double s) {
+    double sum = 0;
+    for (int k = 23; k >= 1; k -= 2)
+        sum = sum * (s * s) + 1.0 / k;
+    return 2 * s * sum;
+}
+
+// For x > 0.
+SHARED double portable_log(double x) {
+    int exponent = 0;
+    double fraction = frexp(x, &exponent);
+    if (fraction < M_SQRT1_2) {
+        fraction *= 2;
+        exponent--;
+    }
+    return exponent * M_LN2 + log_of_ratio((fraction - 1) / (fraction + 1));
+}
+
+// ln(1 + x), accurate for small x.
+SHARED double portable_log1p(double x) {
+    return fabs(x) < 0.25 ? log_of_ratio(x / (2 + x)) : portable_log(1 + x);
+}
+
+// exp(x) - 1 for |x| < 0.35.
+SHARED double expm1_of_small(double x) {
+    double sum = 0;
+    for (int k = 14; k >= 1; k--)
+        sum = (1 + sum) * x * (1.0 / k);
+    return sum;
+}
+
+// For |x| < 700.
+SHARED double portable_exp(double x) {
+    // ln 2 in two parts; the first has so few bits that its multiples are exact.
+    const double ln2_high = 0.693359375, ln2_low = -2.1219444005469058277e-4;
+    double doublings = rint(x * M_LOG2E);
+    return ldexp(1 + expm1_of_small((x - doublings * ln2_high) - doublings * ln2_low), (int)doublings);
+}
+
+SHARED double portable_expm1(double x) {
+    return fabs(x) < 0.35 ? expm1_of_small(x) : portable_exp(x) - 1;
+}
+
+typedef struct {
+    double sine, cosine;
+} SineCosine;
+
+// Exact at the multiples of 90 degrees.
+SHARED SineCosine portable_sincos_degrees(double degrees) {
+    double quarters = rint(degrees / 90);
+    double x = (degrees - 90 * quarters) * (M_PI / 180);
+    double s = 1, c = 1;
+    for (int k = 18; k >= 2; k -= 2) {
+        s = 1 - s * (x * x) * (1.0 / (k * (k + 1)));
+        c = 1 - c * (x * x) * (1.0 / (k * (k - 1)));
+    }
+    s *= x;
+    double quadrant = quarters - 4 * floor(quarters / 4);
+    SineCosine turn = {s, c};
+    if (quadrant == 1 || quadrant == 3) {
+        turn.sine = c;
+        turn.cosine = -s;
+    }
+    if (quadrant >= 2) {
+        turn.sine = -turn.sine;
+        turn.cosine = -turn.cosine;
+    }
+    return turn;
+}
+
+#endif

@@ -1,0 +1,18 @@
+// The qualifier of functions that are compiled as C for the CPU and as CUDA for the GPU.
+#ifndef SINEW_BASE_SHARED_H
+#define SINEW_BASE_SHARED_H
+
+#ifdef __CUDACC__
+#define SHARED static __device__ __forceinline__
+#define SHARED_COLD static __device__ __noinline__
+#else
+#ifdef __OPTIMIZE__
+// Loops over lanes vectorise only when every call in them is inlined.
+#define SHARED static inline __attribute__((always_inline, unused))
+#else
+#define SHARED static inline __attribute__((unused))
+#endif
+#define SHARED_COLD static __attribute__((noinline, unused))
+#endif
+
+#endif

@@ -1,0 +1,17 @@
+// Allocated strings, and lists of them.
+#ifndef SINEW_BASE_TEXT_H
+#define SINEW_BASE_TEXT_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+// The caller frees the result.
+char *text_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+char *pool_format(Pool *pool, const char *format, ...) PRINTF_LIKE(2) __attribute__((returns_nonnull));
+
+typedef LIST(char *) TextList;
+
+void text_list_add(TextList *list, const char *format, ...) PRINTF_LIKE(2);
+void text_list_free(TextList *list);
+
+#endif

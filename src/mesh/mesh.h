@@ -1,0 +1,82 @@
+// A body's mesh: nodes in the user's order, its cells of the highest dimension, and its named groups.
+#ifndef SINEW_MESH_MESH_H
+#define SINEW_MESH_MESH_H
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "physics/cell_type.h"
+
+// Cells of one type, in the file's order. Solid cells have positive volume.
+typedef struct {
+    CellType type;
+    int count;
+    int first;  // the body's cells are numbered from 0, block after block
+    int *nodes; // [count][cell_node_count(type)]
+    int *label; // [count] what the file calls each cell, for messages; NULL where that is first + i
+} CellBlock;
+
+// Wound so that its normal points out of the solid, or along a sheet's own normal.
+typedef struct {
+    CellType type;
+    int nodes[MAX_FACE_NODES];
+} Face;
+
+// A group as the file or generator gives it. mesh/sets.h turns groups and selections into sets.
+typedef struct {
+    const char *name;
+    int dimension; // of its cells; 0 for a set of nodes
+    int node_count, cell_count, face_count;
+    int *nodes;  // ascending
+    int *cells;  // ascending; only where the group lists cells of the body
+    Face *faces; // as the file winds them; only where it lists faces of a solid
+} MeshGroup;
+
+typedef struct {
+    Pool pool;
+    int dimension;
+    int node_count, used_node_count;
+    double *nodes; // [node_count][3]
+    bool *used;    // [node_count] whether a cell of the body has the node
+    int cell_count, block_count;
+    CellBlock blocks[CELL_TYPE_COUNT];
+    int group_count;
+    MeshGroup *groups;
+    int reoriented; // cells that were wound the wrong way
+    int repeated;   // cells that were listed again, and dropped
+} Mesh;
+
+typedef enum { MESH_FROM_FILE, MESH_BOX, MESH_SHEET, MESH_INLINE } MeshSourceKind;
+
+// A scene's `mesh` mapping.
+typedef struct {
+    MeshSourceKind kind;
+    const char *path;
+    double size[3];   // a sheet uses [0] for x and [1] for z
+    int cells[3];     // likewise
+    CellType element; // of a box
+    int node_count;   // inline
+    const double *nodes;
+    struct {
+        int count;
+        const int *nodes;
+    } inline_cells[CELL_TYPE_COUNT];
+    int order;
+    double scale[3];
+    double rotate_axis[3], rotate_degrees;
+    double translate[3];
+} MeshSource;
+
+// Reads or generates the mesh, mends and checks it, then raises its order and transforms it.
+bool mesh_create(Mesh *mesh, const MeshSource *source, Error *error);
+void mesh_free(Mesh *mesh);
+
+// The volume, area or length.
+double mesh_measure(const Mesh *mesh);
+
+// Of the used nodes.
+void mesh_bounds(const Mesh *mesh, double low[3], double high[3]);
+
+// "tet4", "hex8", ...
+const char *cell_type_name(CellType type);
+
+#endif

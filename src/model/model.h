@@ -1,0 +1,37 @@
+// What the variants of a batch share: the meshes, and the order and pattern in which the solver sees them.
+#ifndef SINEW_MODEL_MODEL_H
+#define SINEW_MODEL_MODEL_H
+
+#include "scene/scene.h"
+
+typedef struct {
+    const char *name;
+    Mesh mesh;
+    int first_node;                     // in the output, where body follows body
+    int first_material, material_count; // its own material, then one for each region
+    int *cell_region;                   // [cells] 0 for the body's own material; NULL without regions
+} ModelBody;
+
+typedef struct Topology Topology;
+
+typedef struct {
+    Pool pool;
+    int body_count;
+    ModelBody *bodies;
+    int node_count; // of all bodies, unused nodes included
+    int material_count;
+    Topology *topology;
+} Model;
+
+// The model keeps no pointer into the scene.
+Model *model_create(const Scene *scene, Error *error);
+void model_free(Model *model);
+
+// Scenes with equal keys can share one model and advance in one batch.
+uint64_t model_key(const Scene *scene);
+
+// A set that the scene's body defines, or one of its mesh's own.
+bool body_find_set(MeshSet *set, const SceneBody *body, const Mesh *mesh, const char *name, Pool *pool,
+                   Error *error);
+
+#endif

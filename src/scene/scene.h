@@ -1,0 +1,179 @@
+// A scene whose keys and values have been checked, with its defaults filled in. What needs the meshes is
+// checked by the model.
+#ifndef SINEW_SCENE_SCENE_H
+#define SINEW_SCENE_SCENE_H
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "mesh/sets.h"
+#include "physics/material_model.h"
+
+#include <stdint.h>
+
+// `where` members begin a message about an entry: "FILE:LINE:COLUMN: dotted.key", or "--set dotted.key".
+// `curve` members index Scene.curves, or are NO_CURVE. `set` members name a set of the body or of its mesh.
+enum { NO_CURVE = -1 };
+
+typedef enum {
+    INTEGRATOR_SYMPLECTIC_EULER,
+    INTEGRATOR_FORWARD_EULER,
+    INTEGRATOR_RK4,
+    INTEGRATOR_IMPLICIT_EULER,
+    INTEGRATOR_NEWMARK,
+    INTEGRATOR_STATIC,
+} Integrator;
+
+typedef enum { PRECISION_F32, PRECISION_F64 } Precision;
+typedef enum { MASS_LUMPED, MASS_CONSISTENT } MassMatrix;
+typedef enum { PRECONDITIONER_AUTO, PRECONDITIONER_JACOBI, PRECONDITIONER_MULTILEVEL } Preconditioner;
+typedef enum { UNCONVERGED_STOP, UNCONVERGED_CONTINUE } Unconverged;
+
+typedef enum {
+    FIELD_POSITIONS,
+    FIELD_DISPLACEMENT,
+    FIELD_VELOCITY,
+    FIELD_FORCE,
+    FIELD_STRESS,
+    FIELD_VON_MISES,
+    FIELD_COUNT
+} Field;
+
+typedef struct {
+    const char *name;
+    int count;
+    const double (*points)[2]; // time, strictly ascending, and factor
+} SceneCurve;
+
+// Numbers that the user did not give, and that have no default, are 0.
+typedef struct {
+    const char *where;
+    MaterialModel model;
+    RotationMethod rotation;
+    double density, mass;
+    double young, poisson, c10, c01, bulk;
+    double stiffness, damping, shear, bend, rest_scale;
+} SceneMaterial;
+
+typedef struct {
+    const char *where, *name;
+    Selector selector;
+} SceneSet;
+
+typedef struct {
+    const char *where, *name, *set;
+    SceneMaterial material;
+} SceneRegion;
+
+typedef struct {
+    const char *where, *set;
+    double mass;
+} ScenePointMass;
+
+typedef enum { MOTION_NONE, MOTION_MOVE, MOTION_ROTATE } MotionKind;
+
+typedef struct {
+    MotionKind kind;
+    double move[3];
+    double axis[3], center[3], degrees; // the axis is not zero, and may have any length
+    int curve;
+} SceneMotion;
+
+typedef struct {
+    const char *where, *name, *set;
+    unsigned axes; // 1 for x, 2 for y, 4 for z
+    SceneMotion motion;
+} SceneSupport;
+
+typedef enum { LOAD_FORCE, LOAD_TRACTION, LOAD_PRESSURE } LoadKind;
+
+typedef struct {
+    const char *where, *name, *set;
+    LoadKind kind;
+    double vector[3], pressure;
+    int curve;
+} SceneLoad;
+
+typedef struct {
+    const char *where, *set;
+} SceneProbe;
+
+typedef struct {
+    const char *where, *name;
+    const char *mesh_where;
+    MeshSource mesh;
+    SceneMaterial material;
+    struct {
+        double mass, stiffness;
+    } damping;
+    struct {
+        const char *where;
+        double velocity[3], angular_velocity[3];
+        const char *positions; // a path, or NULL
+    } initial;
+    int set_count, region_count, mass_count, support_count, load_count, probe_count;
+    SceneSet *sets;
+    SceneRegion *regions;
+    ScenePointMass *masses;
+    SceneSupport *supports;
+    SceneLoad *loads;
+    SceneProbe *probes;
+} SceneBody;
+
+typedef struct {
+    Integrator integrator;
+    Precision precision;
+    MassMatrix mass;
+    struct {
+        double tolerance;
+        int max_iterations;
+        Preconditioner preconditioner;
+        Unconverged unconverged;
+    } cg;
+    struct {
+        bool iterate; // whether steps are iterated: asked for, or implied by the integrator
+        double tolerance;
+        int max_iterations;
+    } newton;
+} SceneSolver;
+
+// Only under `dt: auto` is dt 0, and then steps is 0 too if the user gave a duration. The model settles both.
+typedef struct {
+    const char *where;
+    double dt, duration; // duration is 0 unless it was given
+    int64_t steps;
+} SceneTime;
+
+typedef struct {
+    int64_t every, history_every; // 0 for the default, which depends on the settled number of steps
+    bool fields[FIELD_COUNT];     // FIELD_POSITIONS always
+} SceneOutput;
+
+// Paths are absolute or relative to the working directory.
+typedef struct {
+    Pool pool;
+    const char *title; // "" if there is none
+    double gravity[3];
+    int gravity_curve;
+    SceneTime time;
+    SceneSolver solver;
+    SceneOutput output;
+    int curve_count, body_count;
+    SceneCurve *curves;
+    SceneBody *bodies;
+} Scene;
+
+static inline bool integrator_is_explicit(Integrator integrator) {
+    return integrator <= INTEGRATOR_RK4;
+}
+
+// As scenes spell them.
+const char *integrator_name(Integrator integrator);
+const char *precision_name(Precision precision);
+const char *field_name(Field field);
+const char *material_model_name(MaterialModel model);
+
+// Reads a file and applies overrides of the form KEY=VALUE. Reports all of the scene's errors at once.
+Scene *scene_load(const char *path, const char *const *overrides, int override_count, Error *error);
+void scene_free(Scene *scene);
+
+#endif

@@ -1,0 +1,24 @@
+// The processors that can run a simulation.
+#ifndef SINEW_SOLVER_DEVICE_H
+#define SINEW_SOLVER_DEVICE_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct {
+    bool is_gpu;
+    int index;         // of a GPU
+    int threads;       // of the CPU
+    char id[16];       // "cpu" or "cuda:N"
+    char name[256];    // such as "NVIDIA H100 80GB HBM3"
+    size_t free_bytes; // of its memory
+} Device;
+
+// The count of usable GPUs. Where it is 0, `why_not` says why.
+int device_gpu_count(Error *why_not);
+
+// Takes "auto", "cpu", "cuda" or "cuda:N". `threads` is 0 for all cores.
+bool device_select(Device *device, const char *request, int threads, Error *error);
+
+#endif

@@ -1,0 +1,64 @@
+// A batch of variants that advance together on one device. A single run is a batch of one.
+// A function that returns false reports a failure of the system; a variant that fails has a verdict.
+#ifndef SINEW_SOLVER_SIMULATION_H
+#define SINEW_SOLVER_SIMULATION_H
+
+#include "model/variant.h"
+#include "solver/device.h"
+
+typedef struct Simulation Simulation;
+
+typedef struct {
+    int64_t step;       // the last that was completed
+    const char *reason; // why the variant failed, or NULL
+    int64_t cg_iterations, cg_unconverged;
+    double cg_worst_residual;
+    int64_t newton_iterations, step_cuts;
+    // As of the last simulation_measure:
+    double smallest_j;     // over all measured states; INFINITY without solid cells
+    double energy_balance; // the gain in kinetic and elastic energy, less external work, plus dissipation
+} Progress;
+
+// Seconds spent in a part of the solver.
+typedef struct {
+    const char *name;
+    double seconds;
+} Phase;
+
+// The memory that a batch of `count` variants like this one needs on its device.
+size_t simulation_bytes(const Model *model, const Variant *variant, int count);
+
+// Leaves every variant at step 0. The model and the variants must outlive the simulation.
+Simulation *simulation_create(const Model *model, const Variant *const *variants, int count,
+                              const Device *device, Error *error);
+void simulation_free(Simulation *simulation);
+
+// Advances variant v to step targets[v], or until it fails. How a run is split into calls changes no result.
+bool simulation_advance(Simulation *simulation, const int64_t *targets, Error *error);
+Progress simulation_progress(const Simulation *simulation, int variant);
+
+// Computes the history row of each variant v that has not failed and has wanted[v]. A variant whose energy
+// shows a blow-up fails here.
+bool simulation_measure(Simulation *simulation, const bool *wanted, Error *error);
+
+// A number for each of Variant.columns. `cg_iterations` is the total so far.
+const double *simulation_history(const Simulation *simulation, int variant);
+
+// The count of numbers that a node has in a field: 3, 6 or 1.
+int field_width(Field field);
+
+// Writes variant v's field to frames[v], unless that is NULL: [Model.node_count][width], in its precision.
+bool simulation_read_field(Simulation *simulation, Field field, void *const *frames, Error *error);
+
+// A hash of each variant's positions and velocities.
+bool simulation_digests(Simulation *simulation, uint64_t *digests, Error *error);
+
+// All that a variant needs to go on as if it had never stopped, on any device. The caller frees *state.
+bool simulation_save(Simulation *simulation, int variant, void **state, size_t *size, Error *error);
+bool simulation_restore(Simulation *simulation, int variant, const void *state, size_t size, Error *error);
+
+// Returns the count of phases.
+int simulation_phases(const Simulation *simulation, const Phase **phases);
+size_t simulation_device_bytes(const Simulation *simulation);
+
+#endif
