@@ -137,6 +137,7 @@ typedef struct {
 } SceneSolver;
 
 // Only under `dt: auto` is dt 0, and then steps is 0 too if the user gave a duration. The model settles both.
+// A duration that is not a whole number of steps is rounded up to one, with a warning.
 typedef struct {
     const char *where;
     double dt, duration; // duration is 0 unless it was given
@@ -160,6 +161,9 @@ typedef struct {
     int curve_count, body_count;
     SceneCurve *curves;
     SceneBody *bodies;
+    int warning_count;
+    const char **warnings;  // what is allowed but may not be meant; each starts with a `where`
+    struct Value *resolved; // for scene/write.h
 } Scene;
 
 static inline bool integrator_is_explicit(Integrator integrator) {
@@ -175,5 +179,13 @@ const char *material_model_name(MaterialModel model);
 // Reads a file and applies overrides of the form KEY=VALUE. Reports all of the scene's errors at once.
 Scene *scene_load(const char *path, const char *const *overrides, int override_count, Error *error);
 void scene_free(Scene *scene);
+
+// The same in two steps, to make many scenes from one reading. Several threads may call scene_create on one
+// file at once. A scene keeps no pointer into the file or the overrides.
+typedef struct SceneFile SceneFile;
+
+SceneFile *scene_file_read(const char *path, Error *error);
+void scene_file_free(SceneFile *file);
+Scene *scene_create(SceneFile *file, const char *const *overrides, int override_count, Error *error);
 
 #endif
