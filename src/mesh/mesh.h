@@ -26,9 +26,9 @@ typedef struct {
     const char *name;
     int dimension; // of its cells; 0 for a set of nodes
     int node_count, cell_count, face_count;
-    int *nodes;  // ascending
+    int *nodes;  // ascending, all used, and never none
     int *cells;  // ascending; only where the group lists cells of the body
-    Face *faces; // as the file winds them; only where it lists faces of a solid
+    Face *faces; // only where it lists faces of a solid; those inside it keep the file's winding
 } MeshGroup;
 
 typedef struct {
@@ -41,8 +41,11 @@ typedef struct {
     CellBlock blocks[CELL_TYPE_COUNT];
     int group_count;
     MeshGroup *groups;
-    int reoriented; // cells that were wound the wrong way
-    int repeated;   // cells that were listed again, and dropped
+    int reoriented;  // cells that were wound the wrong way
+    int repeated;    // cells that were listed again, and dropped
+    int collapsed;   // triangles that had a node twice, and were dropped
+    int flat;        // triangles and quads of no area; scans have them, so they are kept
+    int lost_groups; // groups that had no node of the body, and were dropped
 } Mesh;
 
 typedef enum { MESH_FROM_FILE, MESH_BOX, MESH_SHEET, MESH_INLINE } MeshSourceKind;
@@ -69,6 +72,22 @@ typedef struct {
 // Reads or generates the mesh, mends and checks it, then raises its order and transforms it.
 bool mesh_create(Mesh *mesh, const MeshSource *source, Error *error);
 void mesh_free(Mesh *mesh);
+
+static inline int *block_cell(const CellBlock *block, int i) {
+    return block->nodes + (size_t)i * (size_t)cell_node_count(block->type);
+}
+
+static inline int block_label(const CellBlock *block, int i) {
+    return block->label ? block->label[i] : block->first + i;
+}
+
+// The block that holds a cell of the body.
+static inline const CellBlock *mesh_block_of(const Mesh *mesh, int cell) {
+    const CellBlock *block = mesh->blocks;
+    while (cell >= block->first + block->count)
+        block++;
+    return block;
+}
 
 // The volume, area or length.
 double mesh_measure(const Mesh *mesh);

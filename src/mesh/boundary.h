@@ -1,0 +1,19 @@
+// Where a body ends.
+#ifndef SINEW_MESH_BOUNDARY_H
+#define SINEW_MESH_BOUNDARY_H
+
+#include "mesh/keymap.h"
+#include "mesh/mesh.h"
+
+// The same for a face however it is wound, with or without its mid-nodes.
+Key face_key(const Face *face);
+
+// The faces of a solid that only one cell has, and whose nodes are all `inside` (NULL for any), in the order
+// of their cells. Returns their count; the caller frees them.
+int solid_boundary_faces(const Mesh *mesh, const bool *inside, Face **faces);
+
+// A flag a node, for the caller to free: a solid's surface, a sheet's rim, the ends of lines. A closed
+// surface has no rim, and is a boundary itself.
+bool *mesh_boundary_nodes(const Mesh *mesh);
+
+#endif

@@ -1,0 +1,73 @@
+#include "mesh/quality.h"
+
+#include "mesh/integrate.h"
+#include "mesh/topology.h"
+#include "physics/vec3.h"
+
+#include <stdlib.h>
+
+// The mean ratio compares a cell's size with that of the ideal cell whose edges have the same mean square.
+static double mean_ratio(CellType type, double size, double mean_square) {
+    int dimension = cell_dimension(type);
+    if (dimension == 1 || !(size > 0))
+        return size > 0;
+    if (dimension == 2)
+        return real_min(1, size / (mean_square * (type == CELL_QUAD4 ? 1 : sqrt(3) / 4)));
+    double edge = cbrt(type == CELL_HEX8 ? size : size * 6 * sqrt(2));
+    return real_min(1, edge * edge / mean_square);
+}
+
+// Holds sums in place of the means, and squares of the edges.
+static MeshQuality quality_of_cell(const Mesh *mesh, const CellBlock *block, int i) {
+    const int *nodes = block_cell(block, i), (*edges)[2];
+    int edge_count = cell_edges(block->type, &edges);
+    MeshQuality cell = {.worst_label = block_label(block, i), .shortest_edge = HUGE_VAL};
+    double squares = 0;
+    for (int e = 0; e < edge_count; e++) {
+        Vec3 edge = sub(vec3_from(mesh->nodes + 3 * (size_t)nodes[edges[e][0]]),
+                        vec3_from(mesh->nodes + 3 * (size_t)nodes[edges[e][1]]));
+        double square = edge.x * edge.x + edge.y * edge.y + edge.z * edge.z;
+        squares += square;
+        cell.shortest_edge = real_min(cell.shortest_edge, square);
+        cell.longest_edge = real_max(cell.longest_edge, square);
+    }
+    cell.smallest_size = cell.mean_size = cell_measure(mesh, block->type, nodes);
+    cell.worst = cell.mean = mean_ratio(block->type, cell.mean_size, squares / edge_count);
+    return cell;
+}
+
+static void merge(MeshQuality *total, MeshQuality part) {
+    if (part.worst < total->worst) {
+        total->worst = part.worst;
+        total->worst_label = part.worst_label;
+    }
+    total->mean += part.mean;
+    total->mean_size += part.mean_size;
+    total->smallest_size = real_min(total->smallest_size, part.smallest_size);
+    total->shortest_edge = real_min(total->shortest_edge, part.shortest_edge);
+    total->longest_edge = real_max(total->longest_edge, part.longest_edge);
+}
+
+MeshQuality mesh_quality(const Mesh *mesh) {
+    enum { CHUNK = 4096 };
+    int chunks = (mesh->cell_count + CHUNK - 1) / CHUNK;
+    MeshQuality *parts = NEW(MeshQuality, chunks);
+    MeshQuality total = {.worst = HUGE_VAL, .smallest_size = HUGE_VAL, .shortest_edge = HUGE_VAL};
+#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_MINIMUM)
+    for (int chunk = 0; chunk < chunks; chunk++) {
+        MeshQuality part = total;
+        for (int cell = chunk * CHUNK; cell < mesh->cell_count && cell < (chunk + 1) * CHUNK; cell++) {
+            const CellBlock *block = mesh_block_of(mesh, cell);
+            merge(&part, quality_of_cell(mesh, block, cell - block->first));
+        }
+        parts[chunk] = part;
+    }
+    for (int chunk = 0; chunk < chunks; chunk++)
+        merge(&total, parts[chunk]);
+    free(parts);
+    total.mean /= mesh->cell_count;
+    total.mean_size /= mesh->cell_count;
+    total.shortest_edge = sqrt(total.shortest_edge);
+    total.longest_edge = sqrt(total.longest_edge);
+    return total;
+}

@@ -1,0 +1,40 @@
+// How cells are put together, and how they join.
+#ifndef SINEW_MESH_TOPOLOGY_H
+#define SINEW_MESH_TOPOLOGY_H
+
+#include "mesh/mesh.h"
+
+enum { MAX_CELL_FACES = 6 };
+
+// Loops shorter than this are not worth waking other threads for.
+enum { MESH_PARALLEL_MINIMUM = 20000 };
+
+// The nodes that are not on the middle of an edge. They come first.
+static inline int cell_corner_count(CellType type) {
+    bool quadratic = type == CELL_LINE3 || type == CELL_TRI6 || type == CELL_TET10;
+    return quadratic ? cell_dimension(type) + 1 : cell_node_count(type);
+}
+
+// The edges from corner to corner, in the order of the nodes that may lie on them. Returns their count.
+int cell_edges(CellType type, const int (**edges)[2]);
+
+// A solid cell's faces point outward. A triangle or quad is its own one face, and a line has none.
+int cell_face_count(CellType type);
+Face cell_face(CellType type, const int *nodes, int face);
+
+// Winds a cell the other way. A tet swaps nodes 0 and 1, which keeps the rotation of its `qr` frame.
+void cell_flip(CellType type, int *nodes);
+
+// Numbers the connected pieces in the order of their lowest nodes; unused nodes get -1. Returns their count.
+int mesh_pieces(const Mesh *mesh, int *piece_of_node);
+
+static inline void sort_few(int *values, int count) {
+    for (int i = 1; i < count; i++)
+        for (int j = i; j > 0; j--) {
+            int a = values[j - 1], b = values[j];
+            values[j - 1] = a < b ? a : b;
+            values[j] = a < b ? b : a;
+        }
+}
+
+#endif

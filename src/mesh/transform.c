@@ -1,0 +1,79 @@
+// What a scene may do to a mesh: raise its order, then scale, rotate and translate it.
+#include "base/portable_math.h"
+#include "mesh/finish.h"
+#include "mesh/topology.h"
+#include "physics/mat3.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int mid_node(Builder *builder, int a, int b) {
+    int node = keymap_intern(&builder->mid_nodes, key_of_edge(a, b), builder->node_count);
+    if (node < builder->node_count)
+        return node;
+    double middle[3];
+    for (int axis = 0; axis < 3; axis++)
+        middle[axis] = (builder->nodes[3 * (size_t)a + axis] + builder->nodes[3 * (size_t)b + axis]) / 2;
+    return builder_add_node(builder, middle);
+}
+
+static void relabel_runs(Builder *builder) {
+    for (size_t g = 0; g < builder->groups.count; g++) {
+        GroupDraft *group = &builder->groups.items[g];
+        for (size_t r = 0; r < group->runs.count; r++)
+            if (group->runs.items[r].type == CELL_TET4)
+                group->runs.items[r].type = CELL_TET10;
+    }
+    builder->place[CELL_TET10] = builder->place[CELL_TET4];
+    builder->place[CELL_TET4] = NULL;
+}
+
+void raise_order(Builder *builder) {
+    CellBlock *linear = &builder->cells[CELL_TET4], *quadratic = &builder->cells[CELL_TET10];
+    CellType wanted = linear->count ? CELL_TET4 : CELL_TET10;
+    for (const CellBlock *block = builder->cells; block < builder->cells + CELL_TYPE_COUNT; block++)
+        if (is_body_block(builder, block) && block->type != wanted)
+            builder_fail(builder, "order: 2 turns tet4 into tet10, but this mesh has %s cells; remove it",
+                         cell_type_name(block->type));
+    if (!builder_ok(builder) || !linear->count)
+        return;
+    *quadratic =
+        (CellBlock){CELL_TET10, linear->count, 0, NEW(int, 10 * (size_t)linear->count), linear->label};
+    keymap_reset(&builder->mid_nodes, (size_t)linear->count + (size_t)builder->node_count);
+    const int(*edges)[2];
+    int edge_count = cell_edges(CELL_TET4, &edges);
+    for (int i = 0; i < linear->count && builder_ok(builder); i++) {
+        int *nodes = memcpy(block_cell(quadratic, i), block_cell(linear, i), 4 * sizeof(int));
+        for (int e = 0; e < edge_count; e++)
+            nodes[4 + e] = mid_node(builder, nodes[edges[e][0]], nodes[edges[e][1]]);
+    }
+    free(linear->nodes);
+    *linear = (CellBlock){0};
+    relabel_runs(builder);
+}
+
+static Mat3 source_turn(Builder *builder, const MeshSource *source) {
+    Vec3 axis = vec3_from(source->rotate_axis);
+    if (source->rotate_degrees == 0)
+        return mat3_zero();
+    if (!(norm(axis) > 0))
+        builder_fail(builder, "rotate: the axis has no length");
+    SineCosine angle = portable_sincos_degrees(source->rotate_degrees);
+    return turn_less_identity(normalized(axis), angle.sine, angle.cosine);
+}
+
+void transform_nodes(Builder *builder, const MeshSource *source) {
+    Vec3 factors = vec3_from(source->scale), shift = vec3_from(source->translate);
+    if (factors.x == 0 || factors.y == 0 || factors.z == 0)
+        builder_fail(builder, "scale: a factor of 0 leaves the mesh no size");
+    Mat3 rotation = add_diagonal(source_turn(builder, source), 1);
+    for (double *x = builder->nodes; x < builder->nodes + 3 * (size_t)builder->node_count; x += 3) {
+        Vec3 moved = add(apply(rotation, multiply_each(factors, vec3_from(x))), shift);
+        x[0] = moved.x, x[1] = moved.y, x[2] = moved.z;
+    }
+    // A mirror turns solids inside out, and would leave a surface's outside within.
+    if (((factors.x < 0) + (factors.y < 0) + (factors.z < 0)) % 2)
+        for (CellBlock *block = builder->cells; block < builder->cells + CELL_TYPE_COUNT; block++)
+            for (int i = 0; i < block->count; i++)
+                cell_flip(block->type, block_cell(block, i));
+}
