@@ -1,0 +1,259 @@
+#include "scene/build.h"
+
+#include "scene/rules.h"
+
+// Copies the numbers of a list, or of a list of lists, and returns their end.
+static double *flatten(const Value *value, double *numbers) {
+    if (value->type->kind != TYPE_LIST)
+        *numbers++ = value->number;
+    for (int i = 0; i < value->count; i++)
+        numbers = flatten(&value->items[i], numbers);
+    return numbers;
+}
+
+static bool copy_numbers(const Value *record, const char *name, double *numbers) {
+    const Value *list = value_get(record, name);
+    if (list)
+        flatten(list, numbers);
+    return list != NULL;
+}
+
+static int *copy_integers(const Value *list, int *integers) {
+    for (int i = 0; i < list->count; i++)
+        integers[i] = (int)list->items[i].number;
+    return integers;
+}
+
+static int curve_of(const Value *record, const char *name) {
+    return value_get(record, name) ? (int)value_number(record, name) : NO_CURVE;
+}
+
+static void build_inline_mesh(MeshSource *source, const Value *mesh, Pool *pool) {
+    static const char *const names[CELL_TYPE_COUNT] = {[CELL_LINE2] = "lines",
+                                                       [CELL_TRI3] = "triangles",
+                                                       [CELL_QUAD4] = "quads",
+                                                       [CELL_TET4] = "tets",
+                                                       [CELL_HEX8] = "hexes"};
+    const Value *nodes = value_get(mesh, "nodes");
+    double *coordinates = POOL_NEW(pool, double, 3 * nodes->count);
+    flatten(nodes, coordinates);
+    source->node_count = nodes->count;
+    source->nodes = coordinates;
+    for (CellType type = 0; type < CELL_TYPE_COUNT; type++) {
+        const Value *cells = names[type] ? value_get(mesh, names[type]) : NULL;
+        if (!cells)
+            continue;
+        int *numbers = POOL_NEW(pool, int, cell_node_count(type) * cells->count);
+        for (int i = 0; i < cells->count; i++)
+            copy_integers(&cells->items[i], numbers + i * cell_node_count(type));
+        source->inline_cells[type].count = cells->count;
+        source->inline_cells[type].nodes = numbers;
+    }
+}
+
+static MeshSource build_mesh(const Value *mesh, Pool *pool) {
+    MeshSource source = {.path = value_text(mesh, "file"),
+                         .order = (int)value_number(mesh, "order"),
+                         .rotate_axis = {0, 0, 1}};
+    const Value *box = value_get(mesh, "box"), *grid = box ? box : value_get(mesh, "sheet");
+    source.kind = source.path ? MESH_FROM_FILE : box ? MESH_BOX : grid ? MESH_SHEET : MESH_INLINE;
+    if (grid) {
+        copy_numbers(grid, "size", source.size);
+        copy_integers(value_get(grid, "cells"), source.cells);
+        source.element = box ? (CellType)value_number(box, "element") : CELL_QUAD4;
+    }
+    if (source.kind == MESH_INLINE)
+        build_inline_mesh(&source, mesh, pool);
+    const Value *scale = value_get(mesh, "scale"), *rotate = value_get(mesh, "rotate");
+    for (int axis = 0; axis < 3; axis++)
+        source.scale[axis] = scale->count ? scale->items[axis].number : scale->number;
+    copy_numbers(rotate, "axis", source.rotate_axis);
+    source.rotate_degrees = value_number(rotate, "degrees");
+    copy_numbers(mesh, "translate", source.translate);
+    return source;
+}
+
+static SceneMaterial build_material(const Value *material, Pool *pool) {
+    return (SceneMaterial){
+        .where = value_where(material, pool),
+        .model = (MaterialModel)value_number(material, "model"),
+        .rotation = (RotationMethod)value_number(material, "rotation"),
+        .density = value_number(material, "density"),
+        .mass = value_number(material, "mass"),
+        .young = value_number(material, "young"),
+        .poisson = value_number(material, "poisson"),
+        .c10 = value_number(material, "c10"),
+        .c01 = value_number(material, "c01"),
+        .bulk = value_number(material, "bulk"),
+        .stiffness = value_number(material, "stiffness"),
+        .damping = value_number(material, "damping"),
+        .shear = value_number(material, "shear"),
+        .bend = value_number(material, "bend"),
+        .rest_scale = value_number(material, "rest_scale"),
+    };
+}
+
+static Selector build_selector(const Value *set, Pool *pool) {
+    Selector selector = {.kind = SELECT_NODES};
+    const Value *sphere = value_get(set, "sphere"), *nodes = value_get(set, "nodes"),
+                *box = value_get(set, "box");
+    for (int corner = 0; box && corner < 2; corner++) {
+        selector.kind = SELECT_BOX;
+        flatten(&box->items[corner], selector.box[corner]);
+    }
+    if (copy_numbers(sphere, "center", selector.point)) {
+        selector.kind = SELECT_SPHERE;
+        selector.radius = value_number(sphere, "radius");
+    }
+    if (copy_numbers(set, "nearest", selector.point))
+        selector.kind = SELECT_NEAREST;
+    if (copy_numbers(set, "nearest_boundary", selector.point))
+        selector.kind = SELECT_NEAREST_BOUNDARY;
+    if (nodes) {
+        selector.node_count = nodes->count;
+        selector.nodes = copy_integers(nodes, POOL_NEW(pool, int, nodes->count));
+    }
+    return selector;
+}
+
+static SceneSet build_set(const Value *set, Pool *pool) {
+    return (SceneSet){value_where(set, pool), set->name, build_selector(set, pool)};
+}
+
+static SceneRegion build_region(const Value *region, Pool *pool) {
+    return (SceneRegion){value_where(region, pool), region->name, value_text(region, "set"),
+                         build_material(value_get(region, "material"), pool)};
+}
+
+static ScenePointMass build_mass(const Value *mass, Pool *pool) {
+    return (ScenePointMass){value_where(mass, pool), mass->name, mass->number};
+}
+
+static SceneMotion build_motion(const Value *entry) {
+    const Value *rotate = value_get(entry, "rotate");
+    SceneMotion motion = {.degrees = value_number(rotate, "degrees"), .curve = curve_of(entry, "curve")};
+    motion.kind = copy_numbers(entry, "move", motion.move) ? MOTION_MOVE
+                  : rotate                                 ? MOTION_ROTATE
+                                                           : MOTION_NONE;
+    copy_numbers(rotate, "axis", motion.axis);
+    copy_numbers(rotate, "center", motion.center);
+    return motion;
+}
+
+static SceneSupport build_support(const Value *support, Pool *pool) {
+    return (SceneSupport){value_where(support, pool), support->name, value_text(support, "set"),
+                          (unsigned)value_number(support, "fix"), build_motion(support)};
+}
+
+static SceneLoad build_load(const Value *entry, Pool *pool) {
+    SceneLoad load = {value_where(entry, pool),
+                      entry->name,
+                      value_text(entry, "set"),
+                      LOAD_PRESSURE,
+                      .pressure = value_number(entry, "pressure"),
+                      .curve = curve_of(entry, "curve")};
+    if (copy_numbers(entry, "force", load.vector))
+        load.kind = LOAD_FORCE;
+    if (copy_numbers(entry, "traction", load.vector))
+        load.kind = LOAD_TRACTION;
+    return load;
+}
+
+static SceneProbe build_probe(const Value *probe, Pool *pool) {
+    return (SceneProbe){value_where(probe, pool), probe->text};
+}
+
+// Makes an array of what `build` gives for each item of a list or mapping, which may be absent.
+#define BUILD_EACH(array, length, collection, build, pool) \
+    do { \
+        const Value *each = (collection); \
+        (length) = each ? each->count : 0; \
+        (array) = pool_allocate(pool, (size_t)(length), sizeof *(array)); \
+        for (int i = 0; each && i < each->count; i++) \
+            (array)[i] = build(&each->items[i], pool); \
+    } while (0)
+
+static SceneBody build_body(const Value *entry, Pool *pool) {
+    const Value *mesh = value_get(entry, "mesh");
+    const Value *damping = value_get(entry, "damping"), *initial = value_get(entry, "initial");
+    SceneBody body = {
+        .where = value_where(entry, pool),
+        .name = entry->name,
+        .mesh_where = value_where(mesh, pool),
+        .mesh = build_mesh(mesh, pool),
+        .material = build_material(value_get(entry, "material"), pool),
+        .damping = {value_number(damping, "mass"), value_number(damping, "stiffness")},
+        .initial = {.where = value_where(initial, pool), .positions = value_text(initial, "positions")},
+    };
+    copy_numbers(initial, "velocity", body.initial.velocity);
+    copy_numbers(initial, "angular_velocity", body.initial.angular_velocity);
+    BUILD_EACH(body.sets, body.set_count, value_get(entry, "sets"), build_set, pool);
+    BUILD_EACH(body.regions, body.region_count, value_get(entry, "regions"), build_region, pool);
+    BUILD_EACH(body.masses, body.mass_count, value_get(entry, "masses"), build_mass, pool);
+    BUILD_EACH(body.supports, body.support_count, value_get(entry, "supports"), build_support, pool);
+    BUILD_EACH(body.loads, body.load_count, value_get(entry, "loads"), build_load, pool);
+    BUILD_EACH(body.probes, body.probe_count, value_get(entry, "probes"), build_probe, pool);
+    return body;
+}
+
+static SceneCurve build_curve(const Value *curve, Pool *pool) {
+    if (curve->type->kind != TYPE_LIST)
+        return (SceneCurve){.name = curve->name};
+    double *points = POOL_NEW(pool, double, 2 * curve->count);
+    flatten(curve, points);
+    return (SceneCurve){curve->name, curve->count, (const double(*)[2])points};
+}
+
+static SceneSolver build_solver(const Value *settings) {
+    const Value *cg = value_get(settings, "cg"), *newton = value_get(settings, "newton");
+    SceneSolver solver = {
+        .integrator = (Integrator)value_number(settings, "integrator"),
+        .precision = (Precision)value_number(settings, "precision"),
+        .mass = (MassMatrix)value_number(settings, "mass"),
+        .cg = {value_number(cg, "tolerance"), (int)value_number(cg, "max_iterations"),
+               (Preconditioner)value_number(cg, "preconditioner"),
+               (Unconverged)value_number(cg, "unconverged")},
+    };
+    bool asked = newton->type->kind == TYPE_RECORD;
+    solver.newton.iterate = !integrator_is_explicit(solver.integrator) &&
+                            (asked || solver.integrator != INTEGRATOR_IMPLICIT_EULER);
+    solver.newton.tolerance =
+        asked ? value_number(newton, "tolerance") : default_newton_tolerance(solver.precision);
+    solver.newton.max_iterations =
+        asked ? (int)value_number(newton, "max_iterations") : DEFAULT_NEWTON_ITERATIONS;
+    return solver;
+}
+
+static SceneTime build_time(const Value *span, Pool *pool) {
+    SceneTime time = {value_where(span, pool), value_number(span, "dt"), value_number(span, "duration"),
+                      (int64_t)value_number(span, "steps")};
+    if (!value_get(span, "dt"))
+        time.dt = time.duration / (double)time.steps;
+    else if (time.dt > 0 && !time.steps)
+        time.steps = (int64_t)steps_to_cover(time.duration, time.dt);
+    return time;
+}
+
+static SceneOutput build_output(const Value *settings) {
+    SceneOutput output = {(int64_t)value_number(settings, "every"),
+                          (int64_t)value_number(settings, "history_every"),
+                          {[FIELD_POSITIONS] = true}};
+    const Value *fields = value_get(settings, "fields");
+    for (int i = 0; i < fields->count; i++)
+        output.fields[(int)fields->items[i].number] = true;
+    return output;
+}
+
+void scene_build(Scene *scene) {
+    const Value *root = scene->resolved;
+    Pool *pool = &scene->pool;
+    const char *title = value_text(root, "title");
+    scene->title = title ? title : "";
+    copy_numbers(root, "gravity", scene->gravity);
+    scene->gravity_curve = curve_of(root, "gravity_curve");
+    scene->time = build_time(value_get(root, "time"), pool);
+    scene->solver = build_solver(value_get(root, "solver"));
+    scene->output = build_output(value_get(root, "output"));
+    BUILD_EACH(scene->curves, scene->curve_count, value_get(root, "curves"), build_curve, pool);
+    BUILD_EACH(scene->bodies, scene->body_count, value_get(root, "bodies"), build_body, pool);
+}

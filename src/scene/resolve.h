@@ -1,0 +1,13 @@
+// From the user's tree to the resolved one, by the table of keys.
+#ifndef SINEW_SCENE_RESOLVE_H
+#define SINEW_SCENE_RESOLVE_H
+
+#include "scene/checker.h"
+
+// Goes on after a problem, so the result may have parts that are not valid.
+Value *resolve_scene(Checker *checker, const Node *root);
+
+// Gives the value the key's default.
+void resolve_default(Checker *checker, Value *value, const Key *key);
+
+#endif
