@@ -36,6 +36,13 @@ void text_list_add(TextList *list, const char *format, ...) {
     LIST_PUSH(list, text);
 }
 
+int text_list_find(const TextList *list, const char *text) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return (int)i;
+    return -1;
+}
+
 void text_list_free(TextList *list) {
     for (size_t i = 0; i < list->count; i++)
         free(list->items[i]);

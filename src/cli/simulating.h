@@ -1,0 +1,29 @@
+// The options that every command that simulates takes.
+#ifndef SINEW_CLI_SIMULATING_H
+#define SINEW_CLI_SIMULATING_H
+
+#include "cli/command.h"
+#include "run/settings.h"
+
+extern const Option SCENE_OPTIONS[], SIMULATING_OPTIONS[];
+
+// From --set and --precision.
+bool read_overrides(const Arguments *arguments, TextList *overrides, Error *error);
+
+// A process's place among those that a launcher started on this machine.
+typedef struct {
+    int rank, count;
+} LocalRank;
+
+// Selects the device, says which, and starts catching signals. `local` is NULL for a process on its own.
+// Free the settings also after a failure.
+bool settings_read(RunSettings *settings, const Arguments *arguments, const LocalRank *local, Error *error);
+void settings_free(RunSettings *settings);
+
+// From -o, else out/STEM. The caller frees it.
+char *output_folder(const Arguments *arguments, const char *scene_path);
+
+// 128 + the signal that stopped the run.
+int interrupted_status(void);
+
+#endif

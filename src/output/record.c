@@ -1,0 +1,103 @@
+#include "output/record.h"
+
+#include "output/format.h"
+
+#include <string.h>
+
+enum { RUN_FORMAT = 1 };
+
+static const char *const status_names[] = {"running", "completed", "failed", "interrupted"};
+
+const char *run_status_name(RunStatus status) {
+    return status_names[status];
+}
+
+static void put_progress(cJSON *json, const Progress *progress) {
+    cJSON *cg = cJSON_AddObjectToObject(json, "cg");
+    json_put_number(cg, "iterations", (double)progress->cg_iterations);
+    json_put_number(cg, "unconverged", (double)progress->cg_unconverged);
+    json_put_number(cg, "worst_residual", progress->cg_worst_residual);
+    cJSON *newton = cJSON_AddObjectToObject(json, "newton");
+    json_put_number(newton, "iterations", (double)progress->newton_iterations);
+    json_put_number(newton, "step_cuts", (double)progress->step_cuts);
+    json_put_number(json, "energy_balance", progress->energy_balance);
+    json_put_number(json, "smallest_j", progress->smallest_j);
+}
+
+static void put_layout(cJSON *json, const Model *model, const Scene *scene) {
+    cJSON *fields = cJSON_AddArrayToObject(json, "fields");
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (scene->output.fields[field])
+            cJSON_AddItemToArray(fields, cJSON_CreateString(field_name(field)));
+    cJSON *bodies = cJSON_AddObjectToObject(json, "bodies");
+    for (const ModelBody *body = model->bodies; body < model->bodies + model->body_count; body++) {
+        cJSON *entry = cJSON_AddObjectToObject(bodies, body->name);
+        json_put_number(entry, "first_node", body->first_node);
+        json_put_number(entry, "nodes", body->mesh.node_count);
+        json_put_number(entry, "cells", body->mesh.cell_count);
+    }
+}
+
+bool record_write(const char *folder, const RunRecord *record, const Model *model, const Variant *variant,
+                  const Device *device, Error *error) {
+    cJSON *json = cJSON_CreateObject();
+    json_put_number(json, "format", RUN_FORMAT);
+    json_put_text(json, "version", SINEW_VERSION);
+    json_put_text(json, "status", run_status_name(record->status));
+    json_put_text(json, "reason", record->reason);
+    json_put_number(json, "steps", (double)record->progress.step);
+    json_put_number(json, "planned_steps", (double)record->schedule.steps);
+    json_put_number(json, "dt", record->schedule.dt);
+    json_put_number(json, "every", (double)record->schedule.every);
+    json_put_number(json, "history_every", (double)record->schedule.history_every);
+    json_put_text(json, "digest", record->status == RUN_COMPLETED ? format_hash(record->digest).text : NULL);
+    json_put_text(json, "device", device->id);
+    json_put_text(json, "precision", precision_name(variant->scene->solver.precision));
+    put_progress(json, &record->progress);
+    json_put_texts(json, "warnings", &variant->warnings);
+    put_layout(json, model, variant->scene);
+    cJSON_AddItemReferenceToObject(json, "inputs", record->inputs);
+    json_put_hash(json, "fingerprint", record->fingerprint);
+    return json_write(folder, "run.json", json, error);
+}
+
+static bool lists(const cJSON *array, const char *name) {
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, array) {
+        if (cJSON_IsString(item) && strcmp(item->valuestring, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool stored_run_read(StoredRun *run, const char *folder, Error *error) {
+    *run = (StoredRun){.json = json_read(folder, "run.json", RUN_FORMAT, error)};
+    const cJSON *json = run->json;
+    if (!json)
+        return false;
+    run->schedule = (Schedule){json_number(json, "dt"), json_count(json, "planned_steps"),
+                               json_count(json, "every"), json_count(json, "history_every")};
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        run->fields[field] = lists(json_get(json, "fields"), field_name(field));
+    bool has_schedule = run->schedule.every > 0 && run->schedule.history_every > 0;
+    for (run->status = RUN_RUNNING; has_schedule && run->status <= RUN_INTERRUPTED; run->status++)
+        if (strcmp(json_text(json, "status"), run_status_name(run->status)) == 0)
+            return true;
+    stored_run_free(run);
+    return FAIL(error, STATUS_BAD_INPUT, "%s: run.json is damaged, or sinew did not write it", folder);
+}
+
+void stored_run_free(StoredRun *run) {
+    cJSON_Delete(run->json);
+    *run = (StoredRun){0};
+}
+
+const char *stored_run_body(const StoredRun *run, int64_t node, int64_t *node_in_body) {
+    const cJSON *body = NULL, *bodies = json_get(run->json, "bodies");
+    cJSON_ArrayForEach(body, bodies) {
+        *node_in_body = node - json_count(body, "first_node");
+        if (*node_in_body >= 0 && *node_in_body < json_count(body, "nodes"))
+            return body->string;
+    }
+    return NULL;
+}

@@ -1,0 +1,127 @@
+#include "output/run_folder.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// In an order in which they can be removed: a file goes before those that it refers to, and run.json, which
+// says that the rest are sinew's, goes last.
+static TextList file_names(const bool fields[FIELD_COUNT]) {
+    static const char *const first[] = {CHECKPOINT_FILE, "frames.xdmf", "times.npy"};
+    static const char *const last[] = {"history.csv", "nodes.npy",  "cells.npy",
+                                       "timing.json", "scene.yaml", "run.json"};
+    TextList names = {0};
+    for (int i = 0; i < COUNT_OF(first); i++)
+        text_list_add(&names, "%s", first[i]);
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (fields[field])
+            text_list_add(&names, "%s.npy", field_name(field));
+    for (int i = 0; i < COUNT_OF(last); i++)
+        text_list_add(&names, "%s", last[i]);
+    return names;
+}
+
+bool run_folder_lock(RunFolder *folder, const char *path, Error *error) {
+    *folder = (RunFolder){0};
+    if (!lock_open(&folder->lock, path, error) || !lock_take(&folder->lock, 0, error))
+        return false;
+    folder->path = folder->lock.folder;
+    if (folder_has(path, "sweep.json"))
+        return FAIL(error, STATUS_BAD_INPUT, "%s: holds a sweep; choose another folder", path);
+    return !folder_has(path, "run.json") || stored_run_read(&folder->stored, path, error);
+}
+
+void run_folder_close(RunFolder *folder) {
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        growing_close(&folder->fields[field].file);
+    growing_close(&folder->times.file);
+    history_close(&folder->history);
+    stored_run_free(&folder->stored);
+    lock_close(&folder->lock);
+    *folder = (RunFolder){0};
+}
+
+bool fail_foreign_file(const char *folder, const char *name, Error *error) {
+    return FAIL(
+        error, STATUS_BAD_INPUT,
+        "%s: this would overwrite %s, which sinew did not write; move that file, or choose another folder",
+        folder, name);
+}
+
+bool run_folder_expect_room(const RunFolder *folder, const bool fields[FIELD_COUNT], Error *error) {
+    TextList wanted = file_names(fields);
+    TextList own = folder->stored.json ? file_names(folder->stored.fields) : (TextList){0};
+    bool has_room = true;
+    for (size_t i = 0; has_room && i < wanted.count; i++)
+        if (text_list_find(&own, wanted.items[i]) < 0 && folder_has(folder->path, wanted.items[i]))
+            has_room = fail_foreign_file(folder->path, wanted.items[i], error);
+    text_list_free(&wanted);
+    text_list_free(&own);
+    return has_room;
+}
+
+bool run_folder_clear(RunFolder *folder, Error *error) {
+    if (!folder->stored.json)
+        return true;
+    TextList names = file_names(folder->stored.fields);
+    bool cleared = true;
+    for (size_t i = 0; cleared && i < names.count; i++)
+        cleared = file_remove(folder->path, names.items[i], error);
+    text_list_free(&names);
+    stored_run_free(&folder->stored);
+    return cleared;
+}
+
+bool run_folder_remove(RunFolder *folder, Error *error) {
+    bool removed = run_folder_clear(folder, error) && file_remove(folder->path, ".lock", error);
+    char *path = text_format("%s", folder->path);
+    run_folder_close(folder); // on NFS, an open file keeps its folder from being empty
+    rmdir(path);
+    free(path);
+    return removed;
+}
+
+bool run_folder_move(RunFolder *from, RunFolder *to, Error *error) {
+    if (!run_folder_expect_room(to, from->stored.fields, error) || !run_folder_clear(to, error))
+        return false;
+    TextList names = file_names(from->stored.fields);
+    bool moved = true;
+    for (size_t i = names.count - 1; moved && i > 0; i--) {
+        char *source = path_join(from->path, names.items[i]), *target = path_join(to->path, names.items[i]);
+        moved = rename(source, target) == 0 || FILE_FAIL(error, target, "write");
+        free(source);
+        free(target);
+    }
+    text_list_free(&names);
+    return moved;
+}
+
+bool run_folder_open_files(RunFolder *folder, const Model *model, const Variant *variant, int64_t frames,
+                           int64_t history_bytes, Error *error) {
+    const Scene *scene = variant->scene;
+    folder->times = (FrameArray){.type = "<f8", .shape = {1, {frames}}};
+    bool opened = frame_array_open(&folder->times, folder->path, "times.npy", error);
+    for (Field field = 0; opened && field < FIELD_COUNT; field++) {
+        if (!scene->output.fields[field])
+            continue;
+        int width = field_width(field);
+        folder->fields[field] =
+            (FrameArray){.type = scene->solver.precision == PRECISION_F32 ? "<f4" : "<f8",
+                         .shape = {width == 1 ? 2 : 3, {frames, model->node_count, width}}};
+        char *name = text_format("%s.npy", field_name(field));
+        opened = frame_array_open(&folder->fields[field], folder->path, name, error);
+        free(name);
+    }
+    return opened && history_open(&folder->history, folder->path, "history.csv", &variant->columns,
+                                  history_bytes, error);
+}
+
+bool run_folder_sync(const RunFolder *folder, Error *error) {
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (!growing_sync(&folder->fields[field].file, error))
+            return false;
+    return growing_sync(&folder->times.file, error) && growing_sync(&folder->history.file, error);
+}

@@ -1,0 +1,105 @@
+#include "output/sweep_folder.h"
+
+#include "base/files.h"
+#include "output/run_folder.h"
+#include "output/sweep_rows.h"
+
+#include <dirent.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A single run locks byte 0. Shard I of N locks byte N * SHARD_STRIDE + I.
+enum { TURN_BYTE = 1, SHARD_STRIDE = 1 << 20 };
+
+static char *join_and_free(const char *folder, char *name) {
+    char *path = path_join(folder, name);
+    free(name);
+    return path;
+}
+
+char *sweep_variant_path(const char *folder, int64_t variant) {
+    return join_and_free(folder, text_format("%05" PRId64, variant));
+}
+
+char *sweep_checkpoint_path(const char *folder, int64_t variant) {
+    return join_and_free(folder, text_format("checkpoint-%05" PRId64 ".bin", variant));
+}
+
+char *sweep_timing_name(Shard shard) {
+    return shard.count == 1 ? text_format("timing.json")
+                            : text_format("timing-%" PRId64 "-of-%" PRId64 ".json", shard.index, shard.count);
+}
+
+cJSON *sweep_manifest_read(const char *folder, Error *error) {
+    return json_read(folder, "sweep.json", SWEEP_FORMAT, error);
+}
+
+bool sweep_turn_begin(const Lock *lock, Error *error) {
+    return lock_wait(lock, TURN_BYTE, error);
+}
+
+void sweep_turn_end(const Lock *lock) {
+    lock_release(lock, TURN_BYTE);
+}
+
+bool sweep_claim_shard(const Lock *lock, Shard shard, Error *error) {
+    int64_t first = shard.count * SHARD_STRIDE;
+    return lock_expect_free(lock, 0, first, error) &&
+           lock_expect_free(lock, first + SHARD_STRIDE, 0, error) &&
+           lock_take(lock, first + shard.index, error);
+}
+
+bool sweep_expect_alone(const Lock *lock, Error *error) {
+    return lock_expect_free(lock, 0, 0, error);
+}
+
+bool sweep_expect_room(const char *folder, Error *error) {
+    static const char *const names[] = {"sweep.csv", SWEEP_ROWS_FILE, "scene.yaml", "timing.json"};
+    if (folder_has(folder, "run.json"))
+        return FAIL(error, STATUS_BAD_INPUT, "%s: holds a single run; choose another folder", folder);
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (folder_has(folder, names[i]))
+            return fail_foreign_file(folder, names[i], error);
+    return true;
+}
+
+static bool remove_variant(const char *folder, int64_t variant, Error *error) {
+    char *path = sweep_variant_path(folder, variant), *checkpoint = sweep_checkpoint_path(folder, variant);
+    RunFolder run = {0};
+    bool is_run_folder = folder_has(path, ".lock") || folder_has(path, "run.json");
+    bool removed = file_remove("", checkpoint, error) &&
+                   (!is_run_folder || (run_folder_lock(&run, path, error) && run_folder_remove(&run, error)));
+    run_folder_close(&run);
+    free(checkpoint);
+    free(path);
+    return removed;
+}
+
+static bool is_shard_timing(const char *name) {
+    int length = 0;
+    sscanf(name, "timing-%*[0-9]-of-%*[0-9].json%n", &length);
+    return length > 0 && !name[length];
+}
+
+static bool remove_all_shard_timings(const char *folder, Error *error) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return FILE_FAIL(error, folder, "read");
+    bool removed = true;
+    for (const struct dirent *entry = readdir(listing); removed && entry; entry = readdir(listing))
+        removed = !is_shard_timing(entry->d_name) || file_remove(folder, entry->d_name, error);
+    closedir(listing);
+    return removed;
+}
+
+bool sweep_remove_shard(const char *folder, Shard shard, int64_t variant_count, Error *error) {
+    for (int64_t variant = shard.index; variant < variant_count; variant += shard.count)
+        if (!remove_variant(folder, variant, error))
+            return false;
+    char *name = sweep_timing_name(shard);
+    bool removed =
+        file_remove(folder, name, error) && (shard.count > 1 || remove_all_shard_timings(folder, error));
+    free(name);
+    return removed;
+}

@@ -1,0 +1,14 @@
+// frames.xdmf, which opens a run's arrays in place, and the two arrays that hold its mesh.
+#ifndef SINEW_OUTPUT_XDMF_H
+#define SINEW_OUTPUT_XDMF_H
+
+#include "model/model.h"
+#include "output/schedule.h"
+
+// nodes.npy is the rest shape. cells.npy is XDMF's mixed topology: each cell's type code, then its nodes.
+bool xdmf_write_mesh(const char *folder, const Model *model, Error *error);
+
+bool xdmf_write_index(const char *folder, const Model *model, const Scene *scene, const Schedule *schedule,
+                      int64_t frame_count, Error *error);
+
+#endif

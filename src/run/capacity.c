@@ -1,0 +1,67 @@
+#include "run/capacity.h"
+
+#include "output/format.h"
+#include "output/run_folder.h"
+
+#include <sys/resource.h>
+
+enum {
+    MODEL_BYTES_PER_CELL = 100,   // no model takes less
+    VARIANT_BYTES_PER_NODE = 256, // on the host: masses, supports, loads, the initial state and a frame
+    HOST_BYTES_PER_BATCH = 1 << 30,
+    GPU_BATCH = 1024, // enough to fill a card several times over
+    CPU_BATCH_PER_THREAD = 16,
+    SPARE_FILES = 128,
+};
+
+static bool fail_too_large(double bytes, const char *how_much, const Device *device, Error *error) {
+    return FAIL(error, STATUS_SYSTEM_FAILED,
+                "the scene needs %s %s of memory, and %s (%s) has %s free; use a coarser mesh, "
+                "--precision f32, or a larger device",
+                how_much, format_bytes(bytes).text, device->id, device->name,
+                format_bytes((double)device->free_bytes).text);
+}
+
+static double generated_cells(const MeshSource *mesh) {
+    double face = (double)mesh->cells[0] * mesh->cells[1];
+    if (mesh->kind == MESH_BOX)
+        return face * mesh->cells[2] * (mesh->element == CELL_HEX8 ? 1 : 6);
+    return mesh->kind == MESH_SHEET ? face : 0;
+}
+
+bool capacity_check_meshes(const Scene *scene, Error *error) {
+    double bytes = 0;
+    for (int i = 0; i < scene->body_count; i++)
+        bytes += MODEL_BYTES_PER_CELL * generated_cells(&scene->bodies[i].mesh);
+    Device host;
+    return device_select(&host, "cpu", 0, error) &&
+           (bytes <= (double)host.free_bytes || fail_too_large(bytes, "at least", &host, error));
+}
+
+bool capacity_check(const Model *model, const Variant *variant, int count, const Device *device,
+                    Error *error) {
+    size_t bytes = simulation_bytes(model, variant, count);
+    return bytes <= device->free_bytes || fail_too_large((double)bytes, "about", device, error);
+}
+
+// The usual soft limit of 1024 open files would hold a batch to a hundred folders.
+static int64_t folders_that_can_be_open(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return ((limit.rlim_cur < INT32_MAX ? (int64_t)limit.rlim_cur : INT32_MAX) - SPARE_FILES) /
+           RUN_FOLDER_OPEN_FILES;
+}
+
+int capacity_batch_size(const Model *model, const Variant *variant, const Device *device, bool with_folders) {
+    int64_t size = device->is_gpu ? GPU_BATCH : (int64_t)CPU_BATCH_PER_THREAD * device->threads;
+    size = step_min(size, HOST_BYTES_PER_BATCH / VARIANT_BYTES_PER_NODE / model->node_count);
+    if (with_folders)
+        size = step_min(size, folders_that_can_be_open());
+    // Other processes, such as other shards, may have counted on the same free memory.
+    size_t budget = device->is_gpu ? device->free_bytes / 4 * 3 : device->free_bytes / 4;
+    while (size > 1 && simulation_bytes(model, variant, (int)size) > budget)
+        size = size * 7 / 8;
+    return size > 1 ? (int)size : 1;
+}

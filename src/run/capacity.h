@@ -1,0 +1,17 @@
+// The memory that a job needs, and how many variants fit in one batch.
+#ifndef SINEW_RUN_CAPACITY_H
+#define SINEW_RUN_CAPACITY_H
+
+#include "solver/simulation.h"
+
+// A generated mesh can be too large even to make, so this goes before model_create.
+bool capacity_check_meshes(const Scene *scene, Error *error);
+
+// Fails, with the size, if the device cannot hold this many variants.
+bool capacity_check(const Model *model, const Variant *variant, int count, const Device *device,
+                    Error *error);
+
+// At least 1.
+int capacity_batch_size(const Model *model, const Variant *variant, const Device *device, bool with_folders);
+
+#endif

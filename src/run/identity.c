@@ -1,0 +1,172 @@
+#include "run/identity.h"
+
+#include "base/files.h"
+#include "base/input.h"
+#include "scene/write.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+uint64_t hash_text(const char *text, uint64_t seed) {
+    return XXH3_64bits_withSeed(text, strlen(text), seed);
+}
+
+static uint64_t hash_items(const void *items, size_t count, size_t size, uint64_t seed) {
+    return XXH3_64bits_withSeed(items, count * size, seed);
+}
+
+// Of what was read, not of the file's bytes, since some formats spread a mesh over several files.
+static uint64_t hash_mesh(const Mesh *mesh) {
+    uint64_t hash = hash_items(mesh->nodes, mesh->node_count, 3 * sizeof(double), 0);
+    for (const CellBlock *block = mesh->blocks; block < mesh->blocks + mesh->block_count; block++)
+        hash = hash_items(block->nodes, block->count, cell_node_count(block->type) * sizeof(int), hash);
+    for (int i = 0; i < mesh->group_count; i++) {
+        const MeshGroup *group = &mesh->groups[i];
+        hash = hash_items(group->nodes, group->node_count, sizeof(int), hash_text(group->name, hash));
+        hash = hash_items(group->cells, group->cell_count, sizeof(int), hash);
+        for (int f = 0; f < group->face_count; f++)
+            hash =
+                hash_items(group->faces[f].nodes, cell_node_count(group->faces[f].type), sizeof(int), hash);
+    }
+    return hash;
+}
+
+// `source` is NULL for a file that is not one.
+static bool read_hash(uint64_t *hash, const char *path, const MeshSource *source, Error *error) {
+    if (source) {
+        Mesh mesh;
+        if (!mesh_create(&mesh, source, error))
+            return false;
+        *hash = hash_mesh(&mesh);
+        mesh_free(&mesh);
+        return true;
+    }
+    Input input;
+    if (!input_open(&input, path, SIZE_MAX, error))
+        return false;
+    *hash = XXH3_64bits(input.bytes, input.size);
+    input_close(&input);
+    return true;
+}
+
+static bool hash_file(uint64_t *hash, const char *path, const MeshSource *source, KnownFiles *files,
+                      Error *error) {
+    for (size_t i = files->count; i-- > 0;) {
+        if (strcmp(files->items[i].path, path) == 0) {
+            *hash = files->items[i].hash;
+            return true;
+        }
+    }
+    if (!read_hash(hash, path, source, error))
+        return false;
+    LIST_PUSH(files, (KnownFile){text_format("%s", path), *hash});
+    return true;
+}
+
+void known_files_free(KnownFiles *files) {
+    for (size_t i = 0; i < files->count; i++)
+        free(files->items[i].path);
+    free(files->items);
+    *files = (KnownFiles){0};
+}
+
+static void mix(cJSON *inputs, const char *prefix, const char *name, const char *suffix, uint64_t hash) {
+    char *key = text_format("%s.%s%s", prefix, name, suffix);
+    hash = hash_items(&hash, 1, sizeof hash, json_hash(inputs, key));
+    cJSON_DeleteItemFromObjectCaseSensitive(inputs, key);
+    json_put_hash(inputs, key, hash);
+    free(key);
+}
+
+bool inputs_add(cJSON *inputs, const Scene *scene, const Model *model, KnownFiles *files, Error *error) {
+    for (int i = 0; i < scene->curve_count; i++) {
+        const SceneCurve *curve = &scene->curves[i];
+        mix(inputs, "curves", curve->name, "",
+            hash_items(curve->points, curve->count, sizeof *curve->points, 0));
+    }
+    for (int i = 0; i < scene->body_count; i++) {
+        const SceneBody *body = &scene->bodies[i];
+        uint64_t hash = 0;
+        if (body->mesh.kind == MESH_FROM_FILE) {
+            if (model)
+                hash = hash_mesh(&model->bodies[i].mesh);
+            else if (!hash_file(&hash, body->mesh.path, &body->mesh, files, error))
+                return false;
+            mix(inputs, "bodies", body->name, ".mesh", hash);
+        }
+        if (body->initial.positions) {
+            if (!hash_file(&hash, body->initial.positions, NULL, files, error))
+                return false;
+            mix(inputs, "bodies", body->name, ".initial.positions", hash);
+        }
+    }
+    return true;
+}
+
+uint64_t inputs_hash(const cJSON *inputs, uint64_t seed) {
+    const cJSON *input = NULL;
+    cJSON_ArrayForEach(input, inputs) {
+        seed = hash_text(input->valuestring, seed);
+    }
+    return seed;
+}
+
+static bool ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+static bool is_moved_file(const SceneChange *change) {
+    return (ends_with(change->key, ".file") || ends_with(change->key, ".initial.positions")) &&
+           strcmp(change->first, "null") != 0 && strcmp(change->second, "null") != 0;
+}
+
+static bool is_length(const SceneChange *change) {
+    return strcmp(change->key, "time.steps") == 0 || strcmp(change->key, "time.duration") == 0;
+}
+
+static void compare_scenes(Changes *changes, const Scene *stored, const Scene *scene) {
+    SceneChanges found = scene_changes(stored, scene);
+    for (int i = 0; i < found.count; i++)
+        if (!is_moved_file(&found.items[i]) && !is_length(&found.items[i]))
+            text_list_add(&changes->lines, "%s was %s, and is now %s", found.items[i].key,
+                          found.items[i].first, found.items[i].second);
+    pool_free(&found.pool);
+    const SceneTime *was = &stored->time, *is = &scene->time;
+    bool by_steps = was->steps && is->steps;
+    changes->is_longer = by_steps ? is->steps > was->steps : is->duration > was->duration;
+    changes->is_shorter = by_steps ? is->steps < was->steps : is->duration < was->duration;
+}
+
+bool changes_find(Changes *changes, const char *folder, const cJSON *stored_inputs, const Scene *scene,
+                  const cJSON *inputs, Error *error) {
+    *changes = (Changes){0};
+    char *path = path_join(folder, "scene.yaml");
+    Scene *stored = scene_load(path, NULL, 0, error);
+    free(path);
+    if (!stored) {
+        error_prefix(error, "%s: cannot tell whether the scene has changed:\n", folder);
+        return false;
+    }
+    compare_scenes(changes, stored, scene);
+    scene_free(stored);
+    const cJSON *input = NULL;
+    cJSON_ArrayForEach(input, inputs) {
+        if (json_get(stored_inputs, input->string) &&
+            strcmp(json_text(stored_inputs, input->string), input->valuestring) != 0)
+            text_list_add(&changes->lines, "%s holds other data", input->string);
+    }
+    return true;
+}
+
+bool changes_expect_none(Changes *changes, const char *folder, Error *error) {
+    size_t count = changes->lines.count;
+    if (count) {
+        error_set(error, STATUS_BAD_INPUT, "Undo that, or start again with --force or in another folder.");
+        for (size_t i = count; i-- > 0;)
+            error_prefix(error, "  %s\n", changes->lines.items[i]);
+        error_prefix(error, "%s: cannot go on, since this has changed:\n", folder);
+    }
+    text_list_free(&changes->lines);
+    return count == 0;
+}

@@ -1,0 +1,36 @@
+// Whether a scene, and what it reads from other files, is still what a stored run or sweep started from.
+#ifndef SINEW_RUN_IDENTITY_H
+#define SINEW_RUN_IDENTITY_H
+
+#include "model/model.h"
+#include "output/json.h"
+
+// Hashes of the files that earlier scenes named. A zeroed one is empty.
+typedef struct {
+    char *path;
+    uint64_t hash;
+} KnownFile;
+typedef LIST(KnownFile) KnownFiles;
+
+void known_files_free(KnownFiles *files);
+
+// Mixes a hash of each curve, array of initial positions and mesh file into `inputs`, under the scene's key
+// for it. Meshes are taken from the model, or read if that is NULL.
+bool inputs_add(cJSON *inputs, const Scene *scene, const Model *model, KnownFiles *files, Error *error);
+
+uint64_t hash_text(const char *text, uint64_t seed);
+uint64_t inputs_hash(const cJSON *inputs, uint64_t seed);
+
+typedef struct {
+    TextList lines;             // one for each change, other than in the run's length
+    bool is_longer, is_shorter; // by the scenes' own words
+} Changes;
+
+// Compares with the scene.yaml in `folder`. Files may have moved, so long as they hold the same.
+bool changes_find(Changes *changes, const char *folder, const cJSON *stored_inputs, const Scene *scene,
+                  const cJSON *inputs, Error *error);
+
+// Fails with the list if there is a change, and frees it.
+bool changes_expect_none(Changes *changes, const char *folder, Error *error);
+
+#endif

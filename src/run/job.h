@@ -1,0 +1,52 @@
+// One variant on its way through a run: its schedule, its files, its checkpoint and its verdict.
+#ifndef SINEW_RUN_JOB_H
+#define SINEW_RUN_JOB_H
+
+#include "output/run_folder.h"
+#include "run/checkpoint.h"
+#include "run/settings.h"
+
+typedef struct {
+    const Model *model;
+    Scene *scene;
+    Variant *variant;
+    RunRecord record;
+    RunFolder folder;      // closed if the job has none
+    char *checkpoint_path; // NULL if it keeps none
+    Checkpoint start;      // to resume from, until the batch has started
+    int64_t next_frame, next_row;
+    int64_t saved_step, indexed_frames;
+    int64_t history_bytes; // without a last row that is off the schedule
+    double *row;           // the latest of the history
+    bool has_row;
+} Job;
+
+// Takes over the scene. Free the job also after a failure. Several threads may call this at once.
+bool job_create(Job *job, const Model *model, Scene *scene, Error *error);
+void job_free(Job *job);
+
+// Locks a run folder and settles whether the job starts or resumes in it, but changes nothing there. The
+// job's status is RUN_COMPLETED if nothing is left to do.
+bool job_claim_folder(Job *job, const char *path, ExistingRun existing, Error *error);
+
+// For a job with no folder. It resumes from this checkpoint if that has the fingerprint.
+bool job_claim_checkpoint(Job *job, const char *path, uint64_t fingerprint, Error *error);
+
+static inline bool job_has_folder(const Job *job) {
+    return job->folder.path != NULL;
+}
+
+// The rest is for the time loop, where the job is variant `index` of a simulation.
+
+bool job_start(Job *job, Simulation *simulation, int index, const Device *device, Error *error);
+bool job_add_row(Job *job, const double *row, Error *error);
+bool job_end_frame(Job *job, Error *error); // after its fields have been appended
+bool job_save(Job *job, Simulation *simulation, int index, bool sync, Error *error);
+
+// Brings frames.xdmf and run.json up to date.
+bool job_write_index(Job *job, Error *error);
+bool job_write_record(const Job *job, const Device *device, Error *error);
+
+void job_set_verdict(Job *job, RunStatus status, const char *reason);
+
+#endif

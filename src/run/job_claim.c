@@ -1,0 +1,111 @@
+// Whether a job starts afresh, resumes, or must leave a folder alone.
+#include "run/job.h"
+
+#include "base/files.h"
+#include "output/format.h"
+#include "run/identity.h"
+#include "scene/write.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool is_own(const Job *job, const CheckpointHead *head) {
+    return head->fingerprint == job->record.fingerprint && head->step >= 0 &&
+           head->step <= job->record.schedule.steps && head->column_count == job->variant->columns.count;
+}
+
+// Leaves Job.start empty if there is no checkpoint, or it is another run's.
+static bool read_checkpoint(Job *job, Error *error) {
+    if (!path_exists(job->checkpoint_path))
+        return true;
+    if (!checkpoint_read(&job->start, job->checkpoint_path, error))
+        return false;
+    if (!is_own(job, &job->start.head)) {
+        checkpoint_close(&job->start);
+        return true;
+    }
+    memcpy(job->row, job->start.row, job->variant->columns.count * sizeof(double));
+    job->has_row = true;
+    job->record.progress.step = job->start.head.step;
+    return true;
+}
+
+bool job_claim_checkpoint(Job *job, const char *path, uint64_t fingerprint, Error *error) {
+    job->checkpoint_path = text_format("%s", path);
+    job->record.fingerprint = fingerprint;
+    return read_checkpoint(job, error);
+}
+
+static void add_time_changes(Changes *changes, const Job *job) {
+    const Schedule *was = &job->folder.stored.schedule, *is = &job->record.schedule;
+    if (is->steps < was->steps)
+        text_list_add(&changes->lines, "time.steps was %" PRId64 ", and is now only %" PRId64, was->steps,
+                      is->steps);
+    else if (is->steps > was->steps && job->variant->depends_on_span)
+        text_list_add(&changes->lines,
+                      "time.steps was %" PRId64 ", and is now %" PRId64
+                      ", but a load or motion with no curve "
+                      "grows over the whole run, so the earlier steps would differ",
+                      was->steps, is->steps);
+    if (is->dt != was->dt && !changes->lines.count)
+        text_list_add(&changes->lines, "the time step was %s, and is now %s", format_number(was->dt).text,
+                      format_number(is->dt).text);
+}
+
+static bool expect_same_scene(const Job *job, Error *error) {
+    const RunFolder *folder = &job->folder;
+    Changes changes;
+    if (!changes_find(&changes, folder->path, json_get(folder->stored.json, "inputs"), job->scene,
+                      job->record.inputs, error))
+        return false;
+    add_time_changes(&changes, job);
+    return changes_expect_none(&changes, folder->path, error);
+}
+
+static bool resume(Job *job, Error *error) {
+    const StoredRun *stored = &job->folder.stored;
+    RunRecord *record = &job->record;
+    record->fingerprint = json_hash(stored->json, "fingerprint");
+    if (!expect_same_scene(job, error) || !read_checkpoint(job, error))
+        return false;
+    if (!job->start.state && path_exists(job->checkpoint_path))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: belongs to another run; remove it, and --resume starts again", job->checkpoint_path);
+    if (stored->status == RUN_COMPLETED && job->start.state &&
+        job->start.head.step == record->schedule.steps) {
+        record->status = RUN_COMPLETED;
+        record->digest = json_hash(stored->json, "digest");
+    }
+    return true;
+}
+
+// Defaults that came from the first start's number of steps stay as they were.
+static void keep_intervals(Job *job) {
+    const Schedule *stored = &job->folder.stored.schedule;
+    if (!job->scene->output.every)
+        job->record.schedule.every = stored->every;
+    if (!job->scene->output.history_every)
+        job->record.schedule.history_every = stored->history_every;
+}
+
+bool job_claim_folder(Job *job, const char *path, ExistingRun existing, Error *error) {
+    if (!run_folder_lock(&job->folder, path, error))
+        return false;
+    bool holds_run = job->folder.stored.json;
+    if (holds_run && existing == EXISTING_REFUSE)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: already holds a run; --force replaces it, and --resume continues it", path);
+    // A run that ended before it had written its scene has nothing to continue.
+    bool resumes = holds_run && existing == EXISTING_RESUME &&
+                   (folder_has(path, "scene.yaml") || folder_has(path, "times.npy"));
+    if (resumes)
+        keep_intervals(job);
+    scene_settle_output(job->scene, job->record.schedule.every, job->record.schedule.history_every);
+    job->checkpoint_path = path_join(path, CHECKPOINT_FILE);
+    job->record.inputs = cJSON_CreateObject();
+    KnownFiles files = {0};
+    bool hashed = inputs_add(job->record.inputs, job->scene, job->model, &files, error);
+    known_files_free(&files);
+    return hashed && (!resumes || resume(job, error)) &&
+           run_folder_expect_room(&job->folder, job->scene->output.fields, error);
+}
