@@ -119,24 +119,25 @@ static int find_start(const Table *table, bool (*starts)(const char *)) {
     return start;
 }
 
-// The one under which the first row makes most sense; 0 if there is one column.
+// The one that gives a row with the most cells that are recognised; 0 if each line is one cell.
 static char find_separator(Input input, bool (*starts)(const char *)) {
+    static const char separators[] = {0, ';', '\t', ','};
     Input head = {input.bytes, input.size < HEAD_BYTES ? input.size : HEAD_BYTES};
-    char best = 0;
-    int best_score = 0;
-    for (const char *separator = ";\t,"; *separator; separator++) {
+    int best = 0, best_score = 0;
+    for (int i = 0; i < COUNT_OF(separators); i++) {
         Table table;
         Error ignored; // the head may end inside a cell
-        split(&table, head, *separator, "", &ignored);
-        int start = find_start(&table, starts);
-        if (start < table.row_count && table.rows[start].count > 1 &&
-            count_recognised(&table, start, starts) > best_score) {
-            best_score = count_recognised(&table, start, starts);
-            best = *separator;
+        split(&table, head, separators[i], "", &ignored);
+        for (int row = 0; row < table.row_count; row++) {
+            int score = count_recognised(&table, row, starts);
+            if (score > best_score) {
+                best_score = score;
+                best = i;
+            }
         }
         table_free(&table);
     }
-    return best;
+    return separators[best];
 }
 
 static void drop_titles_and_margin(Table *table, int start) {

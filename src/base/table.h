@@ -21,9 +21,9 @@ typedef struct {
 } Table;
 
 // The table starts at the first row that `starts` recognises by its cells, such as a header or a row of
-// numbers, and has no rows if there is none. That row also shows the separator. Decimal commas become points;
-// a number such as 1,234 that the file leaves ambiguous is an error. After a failure there is nothing to
-// free.
+// numbers, and has no rows if there is none. Such cells also show the separator. Decimal commas become
+// points; a number such as 1,234 that the file leaves ambiguous is an error. After a failure there is nothing
+// to free.
 bool table_read(Table *table, const char *path, bool (*starts)(const char *cell), Error *error);
 void table_free(Table *table);
 
