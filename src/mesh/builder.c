@@ -140,15 +140,19 @@ void builder_rename_group(Builder *builder, int group, const char *name, size_t 
     builder->groups.items[group].name = copy_name(builder, name, size);
 }
 
-// A few lines of a file can put every cell into every group.
+int64_t builder_member_limit(const Builder *builder) {
+    return MESH_BASE_MEMBERS + MESH_MEMBERS_EACH * ((int64_t)builder->node_count + builder->cell_count);
+}
+
+void builder_refuse_members(Builder *builder, int64_t limit) {
+    builder_fail(builder,
+                 "the groups list more members than the limit of %" PRId64 " for a mesh of this size", limit);
+}
+
 static bool count_members(Builder *builder, int count) {
-    int64_t limit =
-        MESH_BASE_MEMBERS + MESH_MEMBERS_EACH * ((int64_t)builder->node_count + builder->cell_count);
     builder->member_count += count;
-    if (builder->member_count > limit)
-        builder_fail(builder,
-                     "the groups list more members than the limit of %" PRId64 " for a mesh of this size",
-                     limit);
+    if (builder->member_count > builder_member_limit(builder))
+        builder_refuse_members(builder, builder_member_limit(builder));
     return builder_ok(builder);
 }
 

@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     Error *error;
+    bool located; // the error names its file
     int node_count, node_capacity;
     double *nodes;
     int first_node; // what the file calls node 0, for messages
@@ -32,8 +33,9 @@ typedef struct {
     LIST(GroupDraft) groups;
     KeyMap group_of_name, group_of_tag;
     int64_t member_count;
-    bool generated; // no cell is repeated or out of range
-    bool typed;     // written out in a scene, where a flat triangle is a mistake
+    int stray_members; // that groups list and the file does not define
+    bool generated;    // no cell is repeated or out of range
+    bool typed;        // written out in a scene, where a flat triangle is a mistake
 
     // Set while finishing.
     int dimension;
@@ -62,6 +64,11 @@ int *builder_add_block(Builder *builder, CellType type, int count);
 // These return a group's index, creating it if need be. After a fault it is -1, which the others ignore.
 int builder_named_group(Builder *builder, const char *name, size_t size);
 int builder_tag_group(Builder *builder, int dimension, int64_t tag);
+
+// The most members that the groups of the mesh so far may list together, since a few lines of a file can put
+// every cell into every group.
+int64_t builder_member_limit(const Builder *builder);
+void builder_refuse_members(Builder *builder, int64_t limit);
 
 // Groups that end up with one name are merged.
 void builder_rename_group(Builder *builder, int group, const char *name, size_t size);

@@ -68,7 +68,7 @@ static void move_body(Builder *builder, Mesh *mesh) {
 }
 
 bool builder_finish(Builder *builder, const MeshSource *source, Mesh *mesh) {
-    *mesh = (Mesh){0};
+    *mesh = (Mesh){.stray_members = builder->stray_members};
     find_body(builder);
     check_coordinates(builder);
     for (int type = 0; type < CELL_TYPE_COUNT && !builder->generated; type++)

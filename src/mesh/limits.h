@@ -14,12 +14,16 @@ enum {
     MESH_MEMBERS_EACH = 64,
     MESH_MAX_TAG_VALUES = 1000, // an array with more distinct values is data, not tags
     MESH_MAX_XML_DEPTH = 32,
+    MESH_MAX_XML_TAG_BYTES = 1 << 20,
+    MESH_MAX_COMPRESSION = 100, // of points and connectivity, which real meshes cannot pack nearly so well
+    MESH_MAX_INSTANCES = 10000,
     MESH_MAX_INCLUDES = 256,
     MESH_MAX_INCLUDE_DEPTH = 8,
 };
 
 #define MESH_MAX_FILE_BYTES ((size_t)16 << 30)
-#define MESH_MAX_ARRAY_BYTES ((size_t)4 << 30) // once decompressed
+#define MESH_MAX_ARRAY_BYTES ((size_t)4 << 30)       // once decompressed
+#define MESH_FREE_EXPANSION_BYTES ((size_t)16 << 20) // what any file may expand to, whatever its size
 #define MESH_MAX_COORDINATE 1e30
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "physics/cell_type.h"
 
 // Cells of one type, in the file's order. Solid cells have positive volume.
@@ -41,11 +42,12 @@ typedef struct {
     CellBlock blocks[CELL_TYPE_COUNT];
     int group_count;
     MeshGroup *groups;
-    int reoriented;  // cells that were wound the wrong way
-    int repeated;    // cells that were listed again, and dropped
-    int collapsed;   // triangles that had a node twice, and were dropped
-    int flat;        // triangles and quads of no area; scans have them, so they are kept
-    int lost_groups; // groups that had no node of the body, and were dropped
+    int reoriented;    // cells that were wound the wrong way
+    int repeated;      // cells that were listed again, and dropped
+    int collapsed;     // triangles that had a node twice, and were dropped
+    int flat;          // triangles and quads of no area; scans have them, so they are kept
+    int lost_groups;   // groups that had no node of the body, and were dropped
+    int stray_members; // that groups list and the file does not define
 } Mesh;
 
 typedef enum { MESH_FROM_FILE, MESH_BOX, MESH_SHEET, MESH_INLINE } MeshSourceKind;
@@ -88,6 +90,9 @@ static inline const CellBlock *mesh_block_of(const Mesh *mesh, int cell) {
         block++;
     return block;
 }
+
+// Adds a sentence for each kind of thing that was mended or left out.
+void mesh_describe_repairs(const Mesh *mesh, TextList *sentences);
 
 // The volume, area or length.
 double mesh_measure(const Mesh *mesh);

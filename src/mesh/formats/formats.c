@@ -1,22 +1,116 @@
 #include "mesh/formats/formats.h"
 
-Scanner scanner_of(Builder *builder, const char *path, Input input) {
-    Scanner scanner = {builder, path, input.bytes, input.bytes, input.bytes + input.size, 0, false, false};
-    if (word_starts((Word){input.bytes, input.size}, "\xef\xbb\xbf"))
-        scanner.at += 3;
-    return scanner;
+typedef void Reader(Scanner *scanner);
+
+static Word head_of(const Scanner *scanner) {
+    return (Word){scanner->at, scan_left(scanner) < 4096 ? scan_left(scanner) : 4096};
+}
+
+static bool has_byte(Word word, char byte) {
+    return memchr(word.start, byte, word.size) != NULL;
+}
+
+static bool has_magic(const Scanner *scanner, const char *magic, size_t size) {
+    return scan_left(scanner) >= size && !memcmp(scanner->at, magic, size);
+}
+
+bool scanner_open(Scanner *scanner, Input *input, Builder *builder, const char *path) {
+    *input = (Input){0};
+    if (!builder_ok(builder))
+        return false;
+    builder->located = !input_open(input, path, MESH_MAX_FILE_BYTES, builder->error);
+    if (builder->located)
+        return false;
+    *scanner = (Scanner){.builder = builder,
+                         .path = path,
+                         .start = input->bytes,
+                         .at = input->bytes,
+                         .end = input->bytes + input->size};
+    if (has_magic(scanner, "\xef\xbb\xbf", 3))
+        scanner->at += 3;
+    scanner->newline = has_byte(head_of(scanner), '\r') && !has_byte(head_of(scanner), '\n') ? '\r' : '\n';
+    return true;
+}
+
+static bool is_one_of(Word word, const char *const *keywords) {
+    while (*keywords && !word_is(word, *keywords))
+        keywords++;
+    return *keywords != NULL;
+}
+
+static Reader *reader_by_content(Scanner scanner) {
+    static const char *const obj[] = {"v", "vn", "vt", "o", "g", "s", "mtllib", "usemtl", NULL};
+    static const char *const medit[] = {"MeshVersionFormatted", "Dimension", "Vertices", NULL};
+    if (is_binary_stl(&scanner))
+        return read_stl_binary;
+    if (has_magic(&scanner, "\1\0\0\0", 4) || has_magic(&scanner, "\0\0\0\1", 4))
+        return read_medit_binary;
+    Scanner heading = scanner;
+    if (scan_accept(&heading, "#") && scan_accept(&heading, "vtk") && scan_accept(&heading, "DataFile"))
+        return read_vtk_legacy;
+    scanner.comment = '#';
+    Word first = scan_word(&scanner);
+    if (word_starts(first, "solid")) // which many binary files say too
+        return has_byte(head_of(&scanner), 0) ? read_stl_binary : read_stl_text;
+    return word_starts(first, "$")   ? read_gmsh
+           : word_starts(first, "<") ? read_vtk_xml
+           : word_starts(first, "*") ? read_abaqus
+           : word_is(first, "ply")   ? read_ply
+           : is_off_heading(first)   ? read_off
+           : is_one_of(first, medit) ? read_medit_text
+           : is_one_of(first, obj)   ? read_obj
+                                     : NULL;
+}
+
+// For the formats that need not start in any one way.
+static Reader *reader_by_name(const char *path) {
+    static const struct {
+        const char *extension;
+        Reader *read;
+    } readers[] = {{".node", read_tetgen},   {".ele", read_tetgen}, {".face", read_tetgen},
+                   {".inp", read_abaqus},    {".obj", read_obj},    {".off", read_off},
+                   {".stl", read_stl_binary}};
+    const char *extension = strrchr(path, '.');
+    for (int i = 0; extension && i < COUNT_OF(readers); i++)
+        if (word_is(word_of(extension), readers[i].extension))
+            return readers[i].read;
+    return NULL;
+}
+
+// What people hand over in place of a mesh.
+static const char *common_mistake(const Scanner *scanner) {
+    static const char *const mistakes[][2] = {
+        {"\x1f\x8b", "the file is compressed; unpack it with gunzip"},
+        {"PK\3\4", "the file is a zip archive; unpack it"},
+        {"\xff\xfe", "the file is UTF-16 text; save it as UTF-8"},
+        {"\xfe\xff", "the file is UTF-16 text; save it as UTF-8"},
+        {"version https://git-lfs", "the file is a Git LFS pointer; fetch the mesh with git lfs pull"},
+        {"ISO-10303", "the file is STEP geometry; mesh it first, for instance with Gmsh"}};
+    for (int i = 0; i < COUNT_OF(mistakes); i++)
+        if (has_magic(scanner, mistakes[i][0], strlen(mistakes[i][0])) && !is_binary_stl(scanner))
+            return mistakes[i][1];
+    return scan_peek(scanner).size ? NULL : "the file is empty";
 }
 
 void read_mesh_file(Builder *builder, const char *path) {
     Input input;
-    if (!input_open(&input, path, MESH_MAX_FILE_BYTES, builder->error))
+    Scanner scanner;
+    if (!scanner_open(&scanner, &input, builder, path))
         return;
-    Scanner scanner = scanner_of(builder, path, input);
-    if (word_starts(scan_peek(&scanner), "$"))
-        read_gmsh(&scanner);
+    const char *mistake = common_mistake(&scanner);
+    Reader *read = reader_by_content(scanner);
+    read = read ? read : reader_by_name(path);
+    if (mistake)
+        builder_fail(builder, "%s", mistake);
+    else if (read)
+        read(&scanner);
     else
-        read_vtk_legacy(&scanner);
-    if (!builder_ok(builder) && !word_starts(word_of(builder->error->message), path))
+        builder_fail(
+            builder,
+            "not a mesh that sinew reads (Gmsh, VTK, VTU, TetGen, Medit, Abaqus, OBJ, STL, PLY or OFF); "
+            "it starts with '%s'",
+            word_shown(scan_peek(&scanner)).text);
+    if (!builder_ok(builder) && !builder->located)
         error_prefix(builder->error, "%s: ", path);
     input_close(&input);
 }

@@ -8,10 +8,24 @@
 // Tells the format by the file's content, or else by its name. A fault's message starts with a path.
 void read_mesh_file(Builder *builder, const char *path);
 
-// A scanner of a whole file, past any byte order mark.
-Scanner scanner_of(Builder *builder, const char *path, Input input);
+// Opens a file and starts a scanner on it, past any byte order mark. On failure the builder has the fault.
+bool scanner_open(Scanner *scanner, Input *input, Builder *builder, const char *path);
 
+void read_abaqus(Scanner *scanner);
 void read_gmsh(Scanner *scanner);
+void read_medit_binary(Scanner *scanner);
+void read_medit_text(Scanner *scanner);
+void read_obj(Scanner *scanner);
+void read_off(Scanner *scanner);
+void read_ply(Scanner *scanner);
+void read_stl_binary(Scanner *scanner);
+void read_stl_text(Scanner *scanner);
+void read_tetgen(Scanner *scanner);
 void read_vtk_legacy(Scanner *scanner);
+void read_vtk_xml(Scanner *scanner);
+
+// Whether the file has just the size that its header gives it as a binary STL.
+bool is_binary_stl(const Scanner *scanner);
+bool is_off_heading(Word word);
 
 #endif

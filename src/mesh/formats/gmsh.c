@@ -202,11 +202,8 @@ static CellRun read_cell(Gmsh *gmsh, CellType type, int64_t label) {
     int nodes[MAX_CELL_NODES];
     for (int a = 0; a < cell_node_count(type); a++) {
         int64_t tag = scan_integer_as(gmsh->in, gmsh->tag_type);
-        int node = tagmap_find(&gmsh->nodes, tag);
-        if (node < 0)
-            scan_fail(gmsh->in, "cell %" PRId64 " uses node %" PRId64 ", which the file does not define",
-                      label, tag);
-        nodes[a < 8 ? a : 17 - a] = node; // Gmsh swaps the last two of a tet10
+        nodes[a < 8 ? a : 17 - a] =
+            scan_node(gmsh->in, &gmsh->nodes, tag, label); // Gmsh swaps the last two of a tet10
     }
     return builder_add_cell(gmsh->builder, type, nodes, label);
 }

@@ -64,6 +64,7 @@ void scan_fail(Scanner *scanner, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    scanner->builder->located = true;
     if (!scanner->start) {
         builder_fail(scanner->builder, "%s: %s", scanner->path, cause);
     } else if (scanner->binary) {
@@ -71,7 +72,8 @@ void scan_fail(Scanner *scanner, const char *format, ...) {
                      cause);
     } else {
         size_t line = 1;
-        for (const char *c = scanner->start; (c = memchr(c, '\n', (size_t)(scanner->at - c))); c++)
+        for (const char *c = scanner->start; (c = memchr(c, scanner->newline, (size_t)(scanner->at - c)));
+             c++)
             line++;
         builder_fail(scanner->builder, "%s:%zu: %s", scanner->path, line, cause);
     }
@@ -92,7 +94,7 @@ bool scan_more(Scanner *scanner) {
             continue;
         if (!scanner->comment || *scanner->at != scanner->comment)
             return true;
-        const char *newline = memchr(scanner->at, '\n', scan_left(scanner));
+        const char *newline = memchr(scanner->at, scanner->newline, scan_left(scanner));
         scanner->at = newline ? newline : scanner->end - 1;
     }
     return false;
@@ -128,7 +130,7 @@ void scan_expect(Scanner *scanner, const char *keyword) {
 }
 
 Word scan_line(Scanner *scanner) {
-    const char *start = scanner->at, *newline = memchr(start, '\n', scan_left(scanner));
+    const char *start = scanner->at, *newline = memchr(start, scanner->newline, scan_left(scanner));
     scanner->at = newline ? newline + 1 : scanner->end;
     return word_trim((Word){start, (size_t)(scanner->at - start)});
 }
@@ -243,6 +245,26 @@ int scan_index(Scanner *scanner, NumberType type, int first) {
         return (int)value - first;
     scan_fail(scanner, "the number %" PRId64 " is too large for an index", value);
     return 0;
+}
+
+void scan_indices(Scanner *scanner, NumberType type, int count, IntList *values) {
+    for (int i = 0; i < count && scan_ok(scanner); i++)
+        LIST_PUSH(values, scan_index(scanner, type, 0));
+}
+
+int scan_node(Scanner *scanner, const TagMap *nodes, int64_t tag, int64_t cell_label) {
+    int node = tagmap_find(nodes, tag);
+    if (node < 0)
+        scan_fail(scanner, "cell %" PRId64 " uses node %" PRId64 ", which the file does not define",
+                  cell_label, tag);
+    return node;
+}
+
+size_t scan_count_words(Scanner scanner) {
+    size_t count = 0;
+    while (scan_word(&scanner).size)
+        count++;
+    return count;
 }
 
 int scan_check_count(Scanner *scanner, int64_t count, int limit, int numbers, size_t bytes,

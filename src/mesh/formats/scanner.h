@@ -28,7 +28,9 @@ typedef enum {
 typedef struct {
     Builder *builder;
     const char *path;
-    const char *start, *at, *end;
+    const char *start; // of the file, for messages; NULL in bytes that were decoded from it
+    const char *at, *end;
+    char newline; // what ends a line
     char comment; // starts a comment that runs to the end of its line; 0 for none
     bool binary;  // of numbers that are read with a NumberType
     bool big_endian;
@@ -85,6 +87,12 @@ void scan_skip_numbers(Scanner *scanner, NumberType type, int64_t count);
 
 // An integer that fits an int, less `first`.
 int scan_index(Scanner *scanner, NumberType type, int first);
+void scan_indices(Scanner *scanner, NumberType type, int count, IntList *values);
+
+// The index of the node that a cell names by its tag.
+int scan_node(Scanner *scanner, const TagMap *nodes, int64_t tag, int64_t cell_label);
+
+size_t scan_count_words(Scanner scanner);
 
 // NULL if the file ends first.
 const char *scan_bytes(Scanner *scanner, size_t size);

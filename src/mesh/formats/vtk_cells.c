@@ -3,15 +3,8 @@
 #include "base/text.h"
 #include "mesh/formats/polygon.h"
 
-#include <limits.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-void vtk_read_ints(Scanner *scanner, NumberType type, int count, IntList *values) {
-    for (int i = 0; i < count && scan_ok(scanner); i++)
-        LIST_PUSH(values, scan_index(scanner, type, 0));
-}
 
 void vtk_read_points(Scanner *scanner, VtkPiece *piece, NumberType type, int count) {
     piece->first_node = scanner->builder->node_count;
@@ -104,72 +97,45 @@ static int tag_rank(Word name) {
 bool vtk_may_be_tags(Word name, NumberType type, bool of_points) {
     if (!name.size || name.size > MESH_MAX_NAME_BYTES - 16 || word_starts(name, "vtk"))
         return false; // VTK's own arrays are ids and ghost flags
-    if (of_points)
-        return word_is(name, "node_groups") || word_is(name, "point_tags");
-    return type < NUMBER_F32 || tag_rank(name);
+    return type < NUMBER_F32 || (of_points ? word_is(name, "node_groups") : tag_rank(name) > 0);
 }
 
 void vtk_read_tags(Scanner *scanner, VtkPiece *piece, Word name, NumberType type, int count, bool of_points) {
-    VtkTags tags = {.of_points = of_points};
-    KeyMap distinct = {0};
-    bool usable = true;
-    for (int i = 0; i < count && scan_ok(scanner); i++) {
-        double value = scan_real_as(scanner, type);
-        usable =
-            usable && fabs(value) < INT_MAX && value == floor(value) && distinct.count <= MESH_MAX_TAG_VALUES;
-        if (usable) {
-            LIST_PUSH(&tags.values, (int)value);
-            keymap_intern(&distinct, key_of_ints((int)value, 0, 0), 0);
-        }
-    }
-    bool numbering = !tag_rank(name) && count > 16 && distinct.count == (size_t)count;
-    if (usable && distinct.count <= MESH_MAX_TAG_VALUES && !numbering) {
-        tags.name = text_format("%.*s", (int)name.size, name.start);
-        LIST_PUSH(&piece->arrays, tags);
-    } else {
-        free(tags.values.items);
-    }
-    keymap_free(&distinct);
-}
-
-// Each value N of an array makes the group ARRAY_N. The main array also makes volume_N and its kin.
-static void group_by_tags(Builder *builder, const VtkPiece *piece, const VtkTags *tags, bool is_main) {
-    size_t expected = tags->of_points ? (size_t)piece->node_count : piece->cells.count;
-    if (tags->values.count != expected)
+    VtkArray array = {.of_points = of_points};
+    for (int i = 0; i < count && scan_ok(scanner); i++)
+        tags_add(&array.tags, scan_real_as(scanner, type));
+    bool numbering = !tag_rank(name) && count > 16 && array.tags.distinct.count == (size_t)count;
+    if (array.tags.is_data || numbering) {
+        tags_free(&array.tags);
         return;
-    KeyMap group_of_value = {0};
-    for (size_t i = 0; i < expected && builder_ok(builder); i++) {
-        int value = tags->values.items[i], group = keymap_find(&group_of_value, key_of_ints(value, 0, 0));
-        if (group < 0) {
-            char name[MESH_MAX_NAME_BYTES + 1];
-            snprintf(name, sizeof name, "%s_%d", tags->name, value);
-            group = builder_named_group(builder, name, strlen(name));
-            keymap_intern(&group_of_value, key_of_ints(value, 0, 0), group);
-        }
-        if (tags->of_points) {
-            builder_group_node(builder, group, piece->first_node + (int)i);
-            continue;
-        }
-        CellRun run = piece->cells.items[i];
-        builder_group_cells(builder, group, run);
-        if (is_main)
-            builder_group_cells(builder, builder_tag_group(builder, cell_dimension(run.type), value), run);
     }
-    keymap_free(&group_of_value);
+    array.name = text_format("%.*s", (int)name.size, name.start);
+    LIST_PUSH(&piece->arrays, array);
 }
 
+// Every array names groups after itself. The likeliest to hold the cells' tags also makes volume_N and its
+// kin.
 void vtk_finish_piece(Builder *builder, VtkPiece *piece) {
-    size_t main_array = 0;
-    int best = -1;
+    const VtkArray *likeliest = NULL;
     for (size_t a = 0; a < piece->arrays.count; a++) {
-        int rank = piece->arrays.items[a].of_points ? -1 : tag_rank(word_of(piece->arrays.items[a].name));
-        main_array = rank > best ? a : main_array;
-        best = rank > best ? rank : best;
+        const VtkArray *array = &piece->arrays.items[a];
+        if (array->tags.values.count != (array->of_points ? (size_t)piece->node_count : piece->cells.count)) {
+            builder_fail(builder, "the array '%s' has %zu values, but the mesh has %d points and %zu cells",
+                         word_shown(word_of(array->name)).text, array->tags.values.count, piece->node_count,
+                         piece->cells.count);
+        } else if (array->of_points) {
+            tags_group_nodes(&array->tags, builder, array->name, piece->first_node);
+        } else {
+            tags_group_cells(&array->tags, builder, array->name, piece->cells.items);
+            if (!likeliest || tag_rank(word_of(array->name)) > tag_rank(word_of(likeliest->name)))
+                likeliest = array;
+        }
     }
+    if (likeliest)
+        tags_group_cells(&likeliest->tags, builder, NULL, piece->cells.items);
     for (size_t a = 0; a < piece->arrays.count; a++) {
-        group_by_tags(builder, piece, &piece->arrays.items[a], a == main_array);
         free(piece->arrays.items[a].name);
-        free(piece->arrays.items[a].values.items);
+        tags_free(&piece->arrays.items[a].tags);
     }
     free(piece->arrays.items);
     free(piece->cells.items);

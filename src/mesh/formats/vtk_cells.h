@@ -3,6 +3,7 @@
 #define SINEW_MESH_FORMATS_VTK_CELLS_H
 
 #include "mesh/formats/scanner.h"
+#include "mesh/formats/tags.h"
 
 enum {
     VTK_POLY_VERTEX = 2,
@@ -15,18 +16,17 @@ enum {
 
 typedef struct {
     char *name;
-    IntList values;
+    Tags tags;
     bool of_points;
-} VtkTags;
+} VtkArray;
 
 // One piece of a data set, whose nodes are already in the builder.
 typedef struct {
     int first_node, node_count;
     LIST(CellRun) cells; // what each cell of the file became
-    LIST(VtkTags) arrays;
+    LIST(VtkArray) arrays;
 } VtkPiece;
 
-void vtk_read_ints(Scanner *scanner, NumberType type, int count, IntList *values);
 void vtk_read_points(Scanner *scanner, VtkPiece *piece, NumberType type, int count);
 
 // `ends` has each cell's end in `nodes`. Where `types` is NULL, all cells are of `type`.

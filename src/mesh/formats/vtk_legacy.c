@@ -76,11 +76,11 @@ static void read_offset_cells(Legacy *vtk, int64_t offsets, int64_t size) {
     int count = check_count(vtk, offsets, MESH_MAX_CELLS, 1, type, "offsets");
     if (count && scan_integer_as(vtk->in, type) != 0)
         scan_fail(vtk->in, "the first offset must be 0");
-    vtk_read_ints(vtk->in, type, count - 1, &vtk->ends);
+    scan_indices(vtk->in, type, count - 1, &vtk->ends);
     skip_metadata(vtk, 1);
     scan_expect(vtk->in, "CONNECTIVITY");
     type = read_type(vtk);
-    vtk_read_ints(vtk->in, type, check_count(vtk, size, INT_MAX, 1, type, "node numbers"), &vtk->nodes);
+    scan_indices(vtk->in, type, check_count(vtk, size, INT_MAX, 1, type, "node numbers"), &vtk->nodes);
     skip_metadata(vtk, 1);
 }
 
@@ -99,7 +99,7 @@ static void read_cells(Legacy *vtk) {
         int room = INT_MAX - (int)vtk->nodes.count;
         int length =
             check_count(vtk, scan_integer_as(in, NUMBER_I32), room, 1, NUMBER_I32, "nodes for a cell");
-        vtk_read_ints(in, NUMBER_I32, length, &vtk->nodes);
+        scan_indices(in, NUMBER_I32, length, &vtk->nodes);
         LIST_PUSH(&vtk->ends, (int)vtk->nodes.count);
     }
 }
@@ -112,8 +112,8 @@ static void add_cells(Legacy *vtk, const IntList *types, int type) {
 static void read_cell_types(Legacy *vtk) {
     int64_t count = scan_integer(vtk->in);
     end_header(vtk);
-    vtk_read_ints(vtk->in, NUMBER_I32, check_count(vtk, count, MESH_MAX_CELLS, 1, NUMBER_I32, "cell types"),
-                  &vtk->types);
+    scan_indices(vtk->in, NUMBER_I32, check_count(vtk, count, MESH_MAX_CELLS, 1, NUMBER_I32, "cell types"),
+                 &vtk->types);
     add_cells(vtk, &vtk->types, 0);
 }
 
