@@ -84,7 +84,7 @@ static bool split(Table *table, Input input, char separator, const char *path, E
     Splitter splitter = {.end = text};
     const char *problem = feed(&splitter, &parser, input);
     csv_free(&parser);
-    *table = (Table){(int)splitter.rows.count, splitter.rows.items, splitter.cells.items, text};
+    *table = (Table){(int)splitter.rows.count, splitter.rows.items, "", splitter.cells.items, text};
     return !problem || FAIL(error, STATUS_BAD_INPUT, "%s:%d: %s", path, splitter.line, problem);
 }
 
@@ -141,6 +141,8 @@ static char find_separator(Input input, bool (*starts)(const char *)) {
 }
 
 static void drop_titles_and_margin(Table *table, int start) {
+    if (start > 0)
+        table->last_heading = table_cell(table, start - 1, table->rows[start - 1].count - 1);
     table->row_count -= start;
     for (int row = 0; row < table->row_count; row++)
         table->rows[row] = table->rows[start + row];

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     int row_count;
     TableRow *rows;
+    const char *last_heading; // the last cell of the row above the first, or ""
     char **cells;
     char *text;
 } Table;

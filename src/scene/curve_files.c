@@ -20,10 +20,20 @@ static bool read_point(const Table *table, int row, const char *path, double poi
     return true;
 }
 
+// "t", "Time" or "time (s)", but not "time factor".
+static bool names_time(const char *heading) {
+    size_t length = strncasecmp(heading, "time", 4) == 0 ? 4 : heading[0] == 't';
+    return length && strchr("([", heading[length + strspn(heading + length, " ")]);
+}
+
 static bool read_points(const Table *table, const char *path, double (*points)[2], Error *error) {
     if (!table->row_count)
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: expected rows of two numbers, parted by a comma, a semicolon or a tab", path);
+    if (table->rows[0].count == 2 && names_time(table->last_heading))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: the header names '%.80s' last; put the time first and the factor second", path,
+                    table->last_heading);
     for (int row = 0; row < table->row_count; row++) {
         if (!read_point(table, row, path, points[row], error))
             return false;

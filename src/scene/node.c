@@ -15,6 +15,7 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
     const char *text, *file;
+    size_t size;
     Arena *arena;
     Error *error;
     LIST(const Node *) pending; // the items of the collections that are still open
@@ -72,6 +73,9 @@ static bool advance(Reader *reader) {
                          "expected text saved as UTF-8: %s", parser->problem);
     Place place = place_of(reader, parser->problem_mark);
     const char *hint = syntax_hint(parser->problem);
+    const char *blank = memmem(reader->text, reader->size, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE));
+    if (blank && abs(place_of_offset(reader, (size_t)(blank - reader->text)).line - place.line) <= 1)
+        hint = NO_BREAK_SPACE_HINT;
     if (parser->context && parser->context_mark.line != parser->problem_mark.line && reader->file)
         return REFUSE_AT(reader, place, "not YAML: %s %s that starts on line %zu%s", parser->problem,
                          parser->context, parser->context_mark.line + 1, hint);
@@ -250,7 +254,7 @@ static bool read_stream(Reader *reader, const Node **root) {
 }
 
 const Node *node_parse(const char *text, size_t size, const char *file, Arena *arena, Error *error) {
-    Reader reader = {.text = text, .file = file, .arena = arena, .error = error};
+    Reader reader = {.text = text, .size = size, .file = file, .arena = arena, .error = error};
     if (!yaml_parser_initialize(&reader.parser))
         memory_exhausted(0);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, size);

@@ -13,6 +13,10 @@ enum {
     SCENE_MAX_TEXT = 4096,
 };
 
+// Text copied from a web page often has these, and they cannot be seen.
+#define NO_BREAK_SPACE "\u00A0"
+#define NO_BREAK_SPACE_HINT "; replace the no-break spaces (U+00A0) by plain ones"
+
 typedef struct {
     const char *file; // NULL in an override
     int line, column; // from 1

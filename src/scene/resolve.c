@@ -133,7 +133,9 @@ static const Key *report_unknown(Checker *checker, Value *record, const Node *ma
                  map->items[at - 1]->text, key->text);
         return NULL;
     }
-    if (strpbrk(key->text, ":="))
+    if (strstr(key->text, NO_BREAK_SPACE))
+        COMPLAIN(checker, &unknown, "unknown key" NO_BREAK_SPACE_HINT);
+    else if (strpbrk(key->text, ":="))
         COMPLAIN(checker, &unknown, "unknown key; write a colon and a space between a key and its value");
     else
         COMPLAIN(checker, &unknown, "%s", type_unknown_key(record->type, key->text, checker->scratch.pool));

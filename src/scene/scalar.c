@@ -86,12 +86,15 @@ static const char *number_hint(const char *text) {
     if (strstr(text, "\u2212") || strstr(text, "\u2013"))
         return "; type the minus sign as -";
     if (end == text || !*end)
-        return "";
+        return strstr(text, NO_BREAK_SPACE) ? NO_BREAK_SPACE_HINT : "";
     if (*end == ',')
         return "; write a decimal point, not a comma, and no separator between thousands";
     if (strpbrk(end, "*^") || *end == '/')
         return "; write the result, as in 1.5e3, since a scene does no arithmetic";
-    if (isalpha((unsigned char)end[strspn(end, " ")]))
+    char next = end[strspn(end, " '" NO_BREAK_SPACE)];
+    if (isdigit((unsigned char)next))
+        return "; write no separator between thousands";
+    if (isalpha((unsigned char)next))
         return "; leave out the unit, and convert the number to the scene's own units";
     return "";
 }

@@ -5,6 +5,7 @@
 #include "scene/key_path.h"
 #include "scene/sweep_range.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -135,7 +136,10 @@ static bool looks_like_key(const char *cell) {
     Pool pool = {0};
     KeyPath path;
     Error ignored;
-    bool looks = type_key(&scene_type, pool_format(&pool, "%.*s", (int)length, cell)) &&
+    char *first = pool_format(&pool, "%.*s", (int)length, cell);
+    for (size_t i = 0; cell[length] && i < length; i++) // "Time" may be a title, but "Time.dt" is not
+        first[i] = (char)tolower((unsigned char)first[i]);
+    bool looks = type_key(&scene_type, first) &&
                  (!strpbrk(cell, ",;\t") || key_path_parse(&path, cell, &pool, &ignored));
     pool_free(&pool);
     return looks;
@@ -174,7 +178,8 @@ static bool read_column(SweepPlan *plan, int column, const char *path, Error *er
             return FAIL(error, STATUS_BAD_INPUT,
                         "%s:%d: no value for %s; give one, or null to remove the key", path,
                         table->rows[row].line, axis->key);
-        axis->values[axis->count++] = takes_text(axis->type) ? quote_if_needed(cell, &plan->pool) : cell;
+        bool literal = takes_text(axis->type) || *cell == '#'; // #DIV/0! is no comment
+        axis->values[axis->count++] = literal ? quote_if_needed(cell, &plan->pool) : cell;
     }
     return true;
 }

@@ -23,6 +23,8 @@ Test(errors, name_the_place_the_key_and_the_cure) {
         {"1.0e+6", "5 kPa",
          "a.yaml:5:38: bodies.beam.material.young: expected a number above 0, found '5 kPa'; leave out the "
          "unit"},
+        {"1.0e+6", "5\u00A0000", "no separator between thousands"},
+        {"time: ", "time:\u00A0", "no-break spaces"},
         {"1.0e+6", "5*10^3", "no arithmetic"},
         {"1.0e+6", ".nan", "found '.nan'"},
         {"1.0e+6", "1e999", "found '1e999'"},

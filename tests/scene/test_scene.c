@@ -152,6 +152,7 @@ Test(scene, reads_curves_from_csv) {
         {"0,0\n1,0,45\n", "a.csv:2: expected two columns, time and factor, found 3"},
         {"t,f\n1,0\n1,1\n", "a.csv:3: times must rise"},
         {"t,f\n0,nan\n1,1\n", "a.csv:2: expected a plain number"},
+        {"factor,Time (s)\n0,0\n1,2\n", "put the time first"},
         {"0 0\n1 1\n", "a.csv: expected rows of two numbers"},
     };
     for (int i = 0; i < COUNT_OF(bad); i++) {

@@ -136,6 +136,7 @@ Test(sweep_plan, names_what_is_wrong) {
         {"young,poisson\n1,2\n", "expected a header of the scene's keys"},
         {"label,time.dt\na,2\n", "a.csv:1: label: unknown key"},
         {"time.dt,time.dt\n1,2\n", "varied already"},
+        {"TIME.DT\n1\n", "did you mean 'time'?"},
         {"time.dt\n", "no rows"},
         {"time.dt,time.steps\n1,2\n,3\n", "a.csv:3: no value for time.dt"},
         {"time.dt,time.steps\n0,5,2\n", "a.csv:2: column 3 has the value '2' and no key"},
