@@ -253,6 +253,17 @@ static bool read_stream(Reader *reader, const Node **root) {
     return false;
 }
 
+// libyaml takes quadratic time over %TAG directives before it gives an event. It reads UTF-8 and UTF-16.
+static bool check_directives(Reader *reader) {
+    enum { MAX_DIRECTIVES = 8 };
+    const char *end = reader->text + reader->size;
+    int count = 0;
+    for (const char *c = reader->text; (c = memchr(c, '%', (size_t)(end - c))); c++)
+        count += end - c > 7 && (memcmp(c, "%TAG", 4) == 0 || memcmp(c, "%\0T\0A\0G", 7) == 0);
+    return count <= MAX_DIRECTIVES ||
+           REFUSE(reader, "more than the limit of %d %%TAG directives", MAX_DIRECTIVES);
+}
+
 const Node *node_parse(const char *text, size_t size, const char *file, Arena *arena, Error *error) {
     Reader reader = {.text = text, .size = size, .file = file, .arena = arena, .error = error};
     if (!yaml_parser_initialize(&reader.parser))
@@ -261,7 +272,7 @@ const Node *node_parse(const char *text, size_t size, const char *file, Arena *a
     Node *empty = ARENA_NEW(arena, Node, 1);
     *empty = (Node){.place = {file, 1, 1}, .text = ""};
     const Node *root = empty;
-    bool read = read_stream(&reader, &root);
+    bool read = check_directives(&reader) && read_stream(&reader, &root);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     names_free(&reader.anchors);

@@ -138,6 +138,7 @@ Test(errors, state_each_limit) {
                 "limit of 1000000 values");
     expect_only(refusal(repeated("- &a {k: 1}\n", "- &a {<<: [*a, *a, *a]}\n", 40, ""), NULL),
                 "limit of 1000000 values");
+    expect_only(refusal(repeated("", "%%TAG !a%d! b\n", 9, "---\n1"), NULL), "limit of 8 %TAG directives");
     Error error;
     cr_assert_eq(truncate("a.yaml", SCENE_MAX_BYTES + 1), 0);
     cr_assert_null(scene_load("a.yaml", NULL, 0, &error));
