@@ -33,6 +33,7 @@ typedef enum {
     KEY_DERIVED,   // the default depends on other keys, and `fallback` only describes it
 } Presence;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that reads best in the table
 typedef struct {
     const char *name;
     const Type *type;

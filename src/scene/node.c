@@ -18,7 +18,7 @@ typedef struct {
     size_t size;
     Arena *arena;
     Error *error;
-    LIST(const Node *) pending; // the items of the collections that are still open
+    LIST(const void *) pending; // nodes: the items of the collections that are still open
     Names anchors;
     int anchor_count;
     size_t values;

@@ -41,7 +41,7 @@ static const Node *change_in_list(Change *change, const Node *list, int depth) {
     else if (key && key->type->kind == TYPE_EITHER && list && list->kind == NODE_SCALAR)
         list = node_repeat(change->arena, list, (int)step->container->low);
     int count = list && list->kind == NODE_LIST ? list->count : 0;
-    if (step->index >= count) {
+    if (!count || step->index >= count) {
         error_set(change->error, STATUS_BAD_INPUT,
                   "the scene has %d items there, counted from 0; set the whole list instead", count);
         return NULL;

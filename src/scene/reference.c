@@ -8,7 +8,7 @@
 typedef struct {
     Pool pool;
     const char *text;
-    LIST(const Type *) sections;
+    LIST(const void *) sections; // types
 } Page;
 
 #define WRITE(page, format, ...) \

@@ -171,10 +171,10 @@ static inline bool integrator_is_explicit(Integrator integrator) {
 }
 
 // As scenes spell them.
-const char *integrator_name(Integrator integrator);
-const char *precision_name(Precision precision);
-const char *field_name(Field field);
-const char *material_model_name(MaterialModel model);
+const char *integrator_name(Integrator which);
+const char *precision_name(Precision which);
+const char *field_name(Field which);
+const char *material_model_name(MaterialModel which);
 
 // Reads a file and applies overrides of the form KEY=VALUE. Reports all of the scene's errors at once.
 Scene *scene_load(const char *path, const char *const *overrides, int override_count, Error *error);

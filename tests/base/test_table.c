@@ -23,8 +23,7 @@ static const char *read_numbers(const char *text) {
 Test(table, reads_what_spreadsheets_save) {
     const char *const files[] = {
         "0,1.5\n0.25,-2.125\n",
-        "\xEF\xBB\xBF"
-        "0,1.5\r\n0.25,-2.125",
+        "\uFEFF0,1.5\r\n0.25,-2.125",
         "time,factor\r0,1.5\r0.25,-2.125\r",
         "sep=;\ntime;factor\n0;1,5\n0,25;-2,125\n",
         "0\t1,5\n0,25\t-2,125\n",

@@ -52,7 +52,7 @@ const char FULL_SCENE[] =
     "    material: {model: springs, stiffness: 9, damping: 1, shear: 0, bend: 2, rest_scale: 0.5}\n"
     "output: {every: 10, fields: [velocity, von_mises]}\n";
 
-static LIST(Scene *) loaded;
+static LIST(void *) loaded;
 
 void scenes_end(void) {
     for (size_t i = 0; i < loaded.count; i++)

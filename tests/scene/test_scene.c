@@ -113,6 +113,10 @@ Test(scene, warns_of_a_move_along_a_free_axis) {
 }
 
 Test(scene, is_the_same_however_it_is_typed) {
+    const char *json =
+        "{\n\t\"time\":{\"dt\":0.01,\"steps\":20},\"title\":null,\n\t\"bodies\":{\"beam\":{\"mesh\":{"
+        "\"file\":\".\\/beam.msh\"},\n"
+        "\t\"material\":{\"model\":\"linear\",\"young\":1e6,\"poisson\":0.45,\"density\":1000}}}}";
     const char *const texts[] = {
         small_with("1.0e+6", "1e6"),
         small_with("1.0e+6", "+1_000_000."),
@@ -122,9 +126,7 @@ Test(scene, is_the_same_however_it_is_typed) {
         small_with("time", "\xEF\xBB\xBF---\ntime"),
         small_with("1000}\n", "1000,}\n---\n"),
         small_with("{model: linear,", "{<<: [{model: linear, young: 1}, {model: stvk}],"),
-        "{\n\t\"time\":{\"dt\":0.01,\"steps\":20},\"title\":null,\n\t\"bodies\":{\"beam\":{\"mesh\":{"
-        "\"file\":\".\\/beam.msh\"},\n"
-        "\t\"material\":{\"model\":\"linear\",\"young\":1e6,\"poisson\":0.45,\"density\":1000}}}}",
+        json,
     };
     const Scene *clean = load(SMALL_SCENE, NULL);
     for (int i = 0; i < COUNT_OF(texts); i++)
