@@ -36,6 +36,13 @@ void text_list_add(TextList *list, const char *format, ...) {
     LIST_PUSH(list, text);
 }
 
+TextList text_list_copy(const TextList *list) {
+    TextList copy = {0};
+    for (size_t i = 0; i < list->count; i++)
+        text_list_add(&copy, "%s", list->items[i]);
+    return copy;
+}
+
 int text_list_find(const TextList *list, const char *text) {
     for (size_t i = 0; i < list->count; i++)
         if (strcmp(list->items[i], text) == 0)

@@ -12,6 +12,7 @@ char *pool_format(Pool *pool, const char *format, ...) PRINTF_LIKE(2) __attribut
 typedef LIST(char *) TextList;
 
 void text_list_add(TextList *list, const char *format, ...) PRINTF_LIKE(2);
+TextList text_list_copy(const TextList *list);
 int text_list_find(const TextList *list, const char *text); // -1 if it is not there
 void text_list_free(TextList *list);
 

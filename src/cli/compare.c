@@ -13,8 +13,10 @@ static void print_comparison(const char *prefix, const Comparison *comparison, b
     char *summary = comparison_summary(comparison);
     printf("%s%s: %s\n", prefix, comparison_passed(comparison) ? "PASS" : "FAIL", summary);
     free(summary);
+    TextList details = comparison_details(comparison);
     if (in_detail)
-        console_print_indented(comparison_details(comparison));
+        console_print_indented(&details);
+    text_list_free(&details);
 }
 
 static int compare_two_runs(const char *run, const char *reference, Tolerance tolerance, bool as_json,

@@ -75,8 +75,7 @@ void console_print_json(cJSON *json) {
     cJSON_Delete(json);
 }
 
-void console_print_indented(TextList lines) {
-    for (size_t i = 0; i < lines.count; i++)
-        printf("  %s\n", lines.items[i]);
-    text_list_free(&lines);
+void console_print_indented(const TextList *lines) {
+    for (size_t i = 0; i < lines->count; i++)
+        printf("  %s\n", lines->items[i]);
 }

@@ -14,8 +14,8 @@ void console_clear_progress(void);
 void console_error(const char *format, ...) PRINTF_LIKE(1);
 void console_warn(const char *format, ...) PRINTF_LIKE(1);
 
-// These print to standard output, and free their argument.
-void console_print_json(cJSON *json);
-void console_print_indented(TextList lines);
+// These print to standard output.
+void console_print_json(cJSON *json); // and deletes it
+void console_print_indented(const TextList *lines);
 
 #endif

@@ -42,19 +42,19 @@ bool read_overrides(const Arguments *arguments, TextList *overrides, Error *erro
 }
 
 // Ranks on one machine take a GPU each and share out its cores, unless the user or the launcher has chosen.
-static bool select_device(Device *device, const char *request, int threads, const LocalRank *local,
+static bool select_device(Device *device, const char *request, int threads, const Shard *local,
                           Error *error) {
     char own_gpu[32];
     if (local && (strcmp(request, "auto") == 0 || strcmp(request, "cuda") == 0)) {
         Error why_not;
         int gpus = device_gpu_count(&why_not);
         if (gpus > 1) {
-            snprintf(own_gpu, sizeof own_gpu, "cuda:%d", local->rank % gpus);
+            snprintf(own_gpu, sizeof own_gpu, "cuda:%d", (int)(local->index % gpus));
             request = own_gpu;
         }
     }
     if (local && !threads && !getenv("OMP_NUM_THREADS")) {
-        int share = (int)sysconf(_SC_NPROCESSORS_ONLN) / local->count;
+        int share = (int)(sysconf(_SC_NPROCESSORS_ONLN) / local->count);
         threads = share < 1 ? 1 : share < omp_get_num_procs() ? share : 0;
     }
     if (threads)
@@ -62,7 +62,7 @@ static bool select_device(Device *device, const char *request, int threads, cons
     return device_select(device, request, threads, error);
 }
 
-bool settings_read(RunSettings *settings, const Arguments *arguments, const LocalRank *local, Error *error) {
+bool settings_read(RunSettings *settings, const Arguments *arguments, const Shard *local, Error *error) {
     bool force = option_text(arguments, "--force"), resume = option_text(arguments, "--resume");
     *settings = (RunSettings){.existing = force    ? EXISTING_REPLACE
                                           : resume ? EXISTING_RESUME

@@ -3,6 +3,7 @@
 #define SINEW_CLI_SIMULATING_H
 
 #include "cli/command.h"
+#include "output/sweep_folder.h"
 #include "run/settings.h"
 
 extern const Option SCENE_OPTIONS[], SIMULATING_OPTIONS[];
@@ -10,14 +11,9 @@ extern const Option SCENE_OPTIONS[], SIMULATING_OPTIONS[];
 // From --set and --precision.
 bool read_overrides(const Arguments *arguments, TextList *overrides, Error *error);
 
-// A process's place among those that a launcher started on this machine.
-typedef struct {
-    int rank, count;
-} LocalRank;
-
-// Selects the device, says which, and starts catching signals. `local` is NULL for a process on its own.
-// Free the settings also after a failure.
-bool settings_read(RunSettings *settings, const Arguments *arguments, const LocalRank *local, Error *error);
+// Selects the device, says which, and starts catching signals. `local` is the rank of a shard among those on
+// this machine, or NULL. Free the settings also after a failure.
+bool settings_read(RunSettings *settings, const Arguments *arguments, const Shard *local, Error *error);
 void settings_free(RunSettings *settings);
 
 // From -o, else out/STEM. The caller frees it.

@@ -75,13 +75,19 @@ bool run_folder_clear(RunFolder *folder, Error *error) {
     return cleared;
 }
 
-bool run_folder_remove(RunFolder *folder, Error *error) {
-    bool removed = run_folder_clear(folder, error) && file_remove(folder->path, ".lock", error);
+void run_folder_leave(RunFolder *folder) {
     char *path = text_format("%s", folder->path);
+    Error ignored;
+    file_remove(path, ".lock", &ignored);
     run_folder_close(folder); // on NFS, an open file keeps its folder from being empty
     rmdir(path);
     free(path);
-    return removed;
+}
+
+bool run_folder_remove(RunFolder *folder, Error *error) {
+    bool cleared = run_folder_clear(folder, error);
+    run_folder_leave(folder);
+    return cleared;
 }
 
 bool run_folder_move(RunFolder *from, RunFolder *to, Error *error) {

@@ -30,7 +30,10 @@ bool fail_foreign_file(const char *folder, const char *name, Error *error);
 // Removes the stored run's files and no others.
 bool run_folder_clear(RunFolder *folder, Error *error);
 
-// Clears and closes the folder, and removes it unless it holds something else.
+// Closes the folder and removes its lock file, and the folder too if that leaves it empty.
+void run_folder_leave(RunFolder *folder);
+
+// Clears the folder, and leaves it.
 bool run_folder_remove(RunFolder *folder, Error *error);
 
 // Moves the run stored in `from` into `to`, in place of any run there, and leaves its checkpoint behind.

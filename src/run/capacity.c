@@ -54,14 +54,18 @@ static int64_t folders_that_can_be_open(void) {
            RUN_FOLDER_OPEN_FILES;
 }
 
-int capacity_batch_size(const Model *model, const Variant *variant, const Device *device, bool with_folders) {
+int capacity_on_host(int node_count, const Device *device, bool with_folders) {
     int64_t size = device->is_gpu ? GPU_BATCH : (int64_t)CPU_BATCH_PER_THREAD * device->threads;
-    size = step_min(size, HOST_BYTES_PER_BATCH / VARIANT_BYTES_PER_NODE / model->node_count);
+    size = step_min(size, HOST_BYTES_PER_BATCH / VARIANT_BYTES_PER_NODE / node_count);
     if (with_folders)
         size = step_min(size, folders_that_can_be_open());
+    return size > 1 ? (int)size : 1;
+}
+
+int capacity_on_device(const Model *model, const Variant *variant, int most, const Device *device) {
     // Other processes, such as other shards, may have counted on the same free memory.
     size_t budget = device->is_gpu ? device->free_bytes / 4 * 3 : device->free_bytes / 4;
-    while (size > 1 && simulation_bytes(model, variant, (int)size) > budget)
-        size = size * 7 / 8;
-    return size > 1 ? (int)size : 1;
+    while (most > 1 && simulation_bytes(model, variant, most) > budget)
+        most = most * 7 / 8;
+    return most;
 }

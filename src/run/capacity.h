@@ -11,7 +11,8 @@ bool capacity_check_meshes(const Scene *scene, Error *error);
 bool capacity_check(const Model *model, const Variant *variant, int count, const Device *device,
                     Error *error);
 
-// At least 1.
-int capacity_batch_size(const Model *model, const Variant *variant, const Device *device, bool with_folders);
+// How many variants to hold at once, and how many of those `most` to advance together. Both are at least 1.
+int capacity_on_host(int node_count, const Device *device, bool with_folders);
+int capacity_on_device(const Model *model, const Variant *variant, int most, const Device *device);
 
 #endif

@@ -16,6 +16,10 @@ static uint64_t hash_items(const void *items, size_t count, size_t size, uint64_
     return XXH3_64bits_withSeed(items, count * size, seed);
 }
 
+uint64_t hash_number(uint64_t number, uint64_t seed) {
+    return hash_items(&number, 1, sizeof number, seed);
+}
+
 // Of what was read, not of the file's bytes, since some formats spread a mesh over several files.
 static uint64_t hash_mesh(const Mesh *mesh) {
     uint64_t hash = hash_items(mesh->nodes, mesh->node_count, 3 * sizeof(double), 0);
@@ -73,7 +77,7 @@ void known_files_free(KnownFiles *files) {
 
 static void mix(cJSON *inputs, const char *prefix, const char *name, const char *suffix, uint64_t hash) {
     char *key = text_format("%s.%s%s", prefix, name, suffix);
-    hash = hash_items(&hash, 1, sizeof hash, json_hash(inputs, key));
+    hash = hash_number(hash, json_hash(inputs, key));
     cJSON_DeleteItemFromObjectCaseSensitive(inputs, key);
     json_put_hash(inputs, key, hash);
     free(key);

@@ -19,12 +19,16 @@ void known_files_free(KnownFiles *files);
 bool inputs_add(cJSON *inputs, const Scene *scene, const Model *model, KnownFiles *files, Error *error);
 
 uint64_t hash_text(const char *text, uint64_t seed);
+uint64_t hash_number(uint64_t number, uint64_t seed);
 uint64_t inputs_hash(const cJSON *inputs, uint64_t seed);
 
 typedef struct {
     TextList lines;             // one for each change, other than in the run's length
     bool is_longer, is_shorter; // by the scenes' own words
 } Changes;
+
+#define SPAN_OBJECTION \
+    "a load or motion with no curve grows over the whole run, so the earlier steps would differ"
 
 // Compares with the scene.yaml in `folder`. Files may have moved, so long as they hold the same.
 bool changes_find(Changes *changes, const char *folder, const cJSON *stored_inputs, const Scene *scene,

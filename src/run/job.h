@@ -29,6 +29,9 @@ void job_free(Job *job);
 // job's status is RUN_COMPLETED if nothing is left to do.
 bool job_claim_folder(Job *job, const char *path, ExistingRun existing, Error *error);
 
+// Hands over the folder, still locked, and leaves the job as it was before the claim.
+RunFolder job_release_folder(Job *job);
+
 // For a job with no folder. It resumes from this checkpoint if that has the fingerprint.
 bool job_claim_checkpoint(Job *job, const char *path, uint64_t fingerprint, Error *error);
 

@@ -7,6 +7,7 @@
 #include "scene/write.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_own(const Job *job, const CheckpointHead *head) {
@@ -43,10 +44,8 @@ static void add_time_changes(Changes *changes, const Job *job) {
                       is->steps);
     else if (is->steps > was->steps && job->variant->depends_on_span)
         text_list_add(&changes->lines,
-                      "time.steps was %" PRId64 ", and is now %" PRId64
-                      ", but a load or motion with no curve "
-                      "grows over the whole run, so the earlier steps would differ",
-                      was->steps, is->steps);
+                      "time.steps was %" PRId64 ", and is now %" PRId64 ", but " SPAN_OBJECTION, was->steps,
+                      is->steps);
     if (is->dt != was->dt && !changes->lines.count)
         text_list_add(&changes->lines, "the time step was %s, and is now %s", format_number(was->dt).text,
                       format_number(is->dt).text);
@@ -108,4 +107,15 @@ bool job_claim_folder(Job *job, const char *path, ExistingRun existing, Error *e
     known_files_free(&files);
     return hashed && (!resumes || resume(job, error)) &&
            run_folder_expect_room(&job->folder, job->scene->output.fields, error);
+}
+
+RunFolder job_release_folder(Job *job) {
+    RunFolder folder = job->folder;
+    job->folder = (RunFolder){0};
+    checkpoint_close(&job->start);
+    cJSON_Delete(job->record.inputs);
+    job->record = (RunRecord){.schedule = job->record.schedule};
+    free(job->checkpoint_path);
+    job->checkpoint_path = NULL;
+    return folder;
 }
