@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,6 +15,16 @@ static const Command *const commands[] = {&RUN_COMMAND,     &CHECK_COMMAND,   &S
 // Files are whole at every moment, so there is nothing to tidy up, and --resume can go on from here.
 static void exit_for_memory(size_t bytes) {
     console_error("out of memory: the system refused %s more", format_bytes((double)bytes).text);
+    _exit(STATUS_SYSTEM_FAILED);
+}
+
+static bool is_finished;
+
+// OpenMP calls exit(1) when it cannot get memory or a thread, and that status means something else here.
+static void correct_early_exit(void) {
+    if (is_finished)
+        return;
+    console_error("out of memory or threads; try a smaller --threads");
     _exit(STATUS_SYSTEM_FAILED);
 }
 
@@ -79,8 +90,10 @@ static int dispatch(int count, char *const *words) {
 
 int main(int count, char **words) {
     memory_on_exhaustion(exit_for_memory);
+    atexit(correct_early_exit);
     signal(SIGXFSZ, SIG_IGN); // a write past `ulimit -f` then fails as on a full disk
     int status = dispatch(count - 1, words + 1);
+    is_finished = true;
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     console_error("cannot write the result to standard output: %s", strerror(errno));

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Checks the format of all source, and lints it. Any warning fails.
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+need_packages clang-format clang-tidy git libcriterion-dev libomp-dev shellcheck
+need_python lint
+configure build-lint -DSINEW_TESTS=ON -DSINEW_CUDA=OFF
+
+# Runs the command after -- on the files that match the patterns before it.
+on_files() {
+    local patterns=()
+    while [[ $1 != -- ]]; do
+        patterns+=("$1")
+        shift
+    done
+    shift
+    git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 --no-run-if-empty "$@"
+}
+
+on_files '*.c' '*.h' '*.cu' '*.cuh' -- clang-format --dry-run --Werror
+ruff format --check
+ruff check
+on_files '*.py' ':!tests/' -- mypy
+on_files '*.sh' '*.sbatch' .ci/run -- shellcheck --external-sources
+# Headers, among them those that CUDA shares, are checked through the files that include them.
+on_files '*.c' -- --max-args 4 --max-procs "$(nproc)" clang-tidy -p build-lint --quiet --extra-arg=-fno-caret-diagnostics

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian or Ubuntu, builds build/sinew, and runs a first scene.
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+configure build
+build build --target sinew
+build/sinew run scenes/cantilever.yaml --force
+
+cat <<END
+
+The program is $PWD/build/sinew, and the run is in $PWD/out/cantilever:
+  frames.xdmf    open it in ParaView or PyVista to play the motion
+  history.csv    energies, probes and reactions, for a spreadsheet
+  positions.npy  [frames, nodes, 3], for NumPy
+END

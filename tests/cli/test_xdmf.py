@@ -1,0 +1,60 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import sets, sinew
+
+pyvista = pytest.importorskip("pyvista")
+Cell = pyvista.CellType
+
+SOLID = {"model": "linear", "young": 1e5, "poisson": 0.3, "density": 1000}
+SPRINGS = {"model": "springs", "stiffness": 10, "mass": 1}
+CORNERS = [[0, 0, 0], [1, 0, 0], [1, 0, 1], [0, 0, 1], [9, 9, 9]]
+
+
+def box(element, **more):
+    return {"box": {"size": [1, 2, 3], "cells": [1, 1, 2], "element": element}, **more}
+
+
+# A mesh, its material, its cells' VTK type and count, and their total measure.
+BODIES = {
+    "tets": (box("tet4"), SOLID, Cell.TETRA, 12, 6),
+    "hexes": (box("hex8"), SOLID, Cell.HEXAHEDRON, 2, 6),
+    "tet10": (box("tet4", order=2), SOLID, Cell.QUADRATIC_TETRA, 12, 6),
+    "quads": ({"sheet": {"size": [1, 2], "cells": [2, 2]}}, SPRINGS, Cell.QUAD, 4, 2),
+    "triangles": ({"nodes": CORNERS, "triangles": [[0, 1, 2], [0, 2, 3]]}, SPRINGS, Cell.TRIANGLE, 2, 1),
+    "lines": ({"nodes": CORNERS, "lines": [[0, 1], [1, 2], [2, 3]]}, SPRINGS, Cell.POLY_LINE, 3, 3),
+}
+
+
+def frames(folder):
+    reader = pyvista.get_reader(f"{folder}/frames.xdmf")
+    assert reader.time_values == pytest.approx(np.load(f"{folder}/times.npy"))
+    for time in reader.time_values:
+        reader.set_active_time_value(time)
+        yield reader.read()
+
+
+@pytest.mark.parametrize("names", [*([name] for name in BODIES), list(BODIES)], ids="+".join)
+def test_every_kind_of_cell_plays(names):
+    bodies = {name: {"mesh": BODIES[name][0], "material": BODIES[name][1]} for name in names}
+    scene = {"gravity": [0, -1, 0], "time": {"dt": 0.1, "steps": 3}, "bodies": bodies}
+    Path("scene.json").write_text(json.dumps(scene))
+    sinew("run", "scene.json")
+    grids = list(frames("out/scene"))
+    assert np.array_equal([grid.points for grid in grids], np.load("out/scene/positions.npy"))
+    assert grids[0].celltypes.tolist() == [BODIES[name][2] for name in names for _ in range(BODIES[name][3])]
+    sizes = grids[0].compute_cell_sizes()
+    measure = sum(sizes[kind].sum() for kind in ("Length", "Area", "Volume"))
+    assert measure == pytest.approx(sum(BODIES[name][4] for name in names))
+
+
+@pytest.mark.parametrize("precision", ["f32", "f64"])
+def test_fields_come_with_each_frame(precision):
+    fields = ["displacement", "velocity", "force", "stress", "von_mises"]
+    sinew("run", "beam.yaml", "--precision", precision, *sets(f"output.fields={fields}"))
+    for index, grid in enumerate(frames("out/beam")):
+        assert np.array_equal(grid.points, np.load("out/beam/positions.npy")[index])
+        for field in fields:
+            assert np.array_equal(grid.point_data[field], np.load(f"out/beam/{field}.npy")[index])
