@@ -84,6 +84,7 @@ static void read_any_stl(Scanner *scanner) {
 }
 
 static void write_input(const char *path, const char *bytes, size_t size) {
+    remove(path); // some file systems flush a file that is overwritten
     FILE *file = fopen(path, "wb");
     fuzz_require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
 }

@@ -1,6 +1,7 @@
 #include "mesh/limits.h"
 #include "mesh/meshes.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -3,6 +3,7 @@
 #include "mesh/meshes.h"
 
 #include <glob.h>
+#include <stdio.h>
 
 #define SAMPLES SINEW_SOURCE_DIR "/tests/mesh/samples/"
 
@@ -53,7 +54,7 @@ static void expect_groups(const char *pattern, const char *left, const char *fix
 }
 
 Test(samples, have_their_groups) {
-    expect_groups("{gmsh_[24]*.msh,gmsh_tet10.msh,typed_assembly.inp}", "left", "fixed end");
+    expect_groups("{gmsh_[24]*.msh,gmsh_tet10.msh}", "left", "fixed end");
     expect_groups("gmsh_*.inp", "left", "fixed_end");
     expect_groups("gmsh_{1.msh,*.vtk,*.mesh}", "volume_1", "surface_5");
     expect_groups("{*.vtu,meshio*.vtk,vtk_[45]*.vtk,*.vtp}", "material_1", NULL);
@@ -71,6 +72,7 @@ Test(samples, have_their_groups) {
 Test(samples, instances_are_placed_and_keep_their_sets) {
     const Mesh *mesh = must_build(file_source(SAMPLES "typed_assembly.inp"));
     expect_vector(vec3_from(mesh->nodes + 3 * must_find(mesh, "corner").nodes[0]), vec3(2, 1, 0));
+    expect_vector(set_area(mesh, must_find(mesh, "fixed end")), vec3(-1, 0, 0));
     cr_expect_eq(must_find(mesh, "Top").node_count, 8);
     cr_expect_eq(must_find(mesh, "B.Top").node_count, 4);
     cr_expect_eq(must_find(mesh, "left nodes").node_count, 8);
@@ -110,7 +112,7 @@ static void check_cut_short(const char *path) {
     Input input;
     if (strstr(".inp .obj", strrchr(path, '.')) || !open_lone_sample(&input, path))
         return;
-    for (size_t size = 0; size < input.size; size += 13) {
+    for (size_t size = 0; size + 4 < input.size; size += 13) { // nor does text show a lost last digit
         MeshSource source = file_source(temp_write_bytes(strrchr(path, '/') + 1, input.bytes, size));
         Mesh mesh;
         Error error;
@@ -121,6 +123,7 @@ static void check_cut_short(const char *path) {
             cr_expect(error.status == STATUS_BAD_INPUT && strstr(error.message, source.path) == error.message,
                       "%s", error.message);
         mesh_free(&mesh);
+        remove(source.path);
     }
     input_close(&input);
 }

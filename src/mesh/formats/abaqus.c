@@ -1,5 +1,5 @@
-// The mesh of an Abaqus or CalculiX deck. A deck may give nodes, elements and sets in any order, so each
-// has a pass of its own. A part's lines are read once for each of its instances.
+// The mesh of an Abaqus or CalculiX deck. A deck may give nodes, elements, sets and surfaces in any order, so
+// each has a pass of its own. A part's lines are read once for each of its instances.
 #include "base/portable_math.h"
 #include "mesh/formats/abaqus_sets.h"
 #include "physics/mat3.h"
@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum { PASS_NODES, PASS_ELEMENTS, PASS_SETS } Pass;
+typedef enum { PASS_NODES, PASS_ELEMENTS, PASS_SETS, PASS_SURFACES } Pass;
 
 typedef struct {
     Word name;
@@ -155,7 +155,7 @@ static void read_keyword(Abaqus *abaqus, Deck *deck, Scanner *keyword, int scope
     else if (abaqus->pass == PASS_SETS && (keyword_is(keyword, "NSET") || keyword_is(keyword, "ELSET")))
         catalogue_read_set(&abaqus->catalogue, deck, keyword, scope,
                            keyword_is(keyword, "NSET") ? SET_OF_NODES : SET_OF_ELEMENTS);
-    else if (abaqus->pass == PASS_SETS && keyword_is(keyword, "SURFACE"))
+    else if (abaqus->pass == PASS_SURFACES && keyword_is(keyword, "SURFACE"))
         catalogue_read_surface(&abaqus->catalogue, deck, keyword, scope);
 }
 
@@ -264,8 +264,9 @@ void read_abaqus(Scanner *scanner) {
     Deck deck = deck_open(files, scanner);
     Abaqus abaqus = {.builder = scanner->builder, .catalogue = {.builder = scanner->builder}};
     LIST_PUSH(&abaqus.catalogue.scopes, (Scope){.name = word_of("")});
-    for (abaqus.pass = PASS_NODES; abaqus.pass <= PASS_SETS; abaqus.pass++) {
-        abaqus.catalogue.member_limit = builder_member_limit(abaqus.builder);
+    for (abaqus.pass = PASS_NODES; abaqus.pass <= PASS_SURFACES; abaqus.pass++) {
+        if (abaqus.pass == PASS_SETS)
+            abaqus.catalogue.member_limit = builder_member_limit(abaqus.builder);
         read_pass(&abaqus, deck);
     }
     catalogue_finish(&abaqus.catalogue);

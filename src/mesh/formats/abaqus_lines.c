@@ -4,14 +4,14 @@
 #include <limits.h>
 #include <math.h>
 
-// The reader makes three passes, and each may read a part once for each of its instances.
+// The reader makes four passes, and each may read a part once for each of its instances.
 static int64_t allowance_of(size_t bytes) {
-    return 3 * (int64_t)MESH_MAX_COMPRESSION * (int64_t)bytes;
+    return 4 * (int64_t)MESH_MAX_COMPRESSION * (int64_t)bytes;
 }
 
 Deck deck_open(DeckFiles *files, const Scanner *scanner) {
     files->main_path = scanner->path;
-    files->allowance = 3 * (int64_t)MESH_FREE_EXPANSION_BYTES + allowance_of(scan_left(scanner));
+    files->allowance = 4 * (int64_t)MESH_FREE_EXPANSION_BYTES + allowance_of(scan_left(scanner));
     return (Deck){.files = files, .stack = {*scanner}};
 }
 

@@ -2,8 +2,10 @@
 
 typedef void Reader(Scanner *scanner);
 
+// What a file is shows within its first bytes, even after long comments.
 static Word head_of(const Scanner *scanner) {
-    return (Word){scanner->at, scan_left(scanner) < 4096 ? scan_left(scanner) : 4096};
+    enum { HEAD_BYTES = 1 << 20 };
+    return (Word){scanner->at, scan_left(scanner) < HEAD_BYTES ? scan_left(scanner) : HEAD_BYTES};
 }
 
 static bool has_byte(Word word, char byte) {
@@ -45,13 +47,16 @@ static Reader *reader_by_content(Scanner scanner) {
         return read_stl_binary;
     if (has_magic(&scanner, "\1\0\0\0", 4) || has_magic(&scanner, "\0\0\0\1", 4))
         return read_medit_binary;
+    scanner = scan_within(&scanner, head_of(&scanner));
     Scanner heading = scanner;
     if (scan_accept(&heading, "#") && scan_accept(&heading, "vtk") && scan_accept(&heading, "DataFile"))
         return read_vtk_legacy;
     scanner.comment = '#';
     Word first = scan_word(&scanner);
     if (word_starts(first, "solid")) // which many binary files say too
-        return has_byte(head_of(&scanner), 0) ? read_stl_binary : read_stl_text;
+        return has_byte((Word){scanner.at, scan_left(&scanner) < 256 ? scan_left(&scanner) : 256}, 0)
+                   ? read_stl_binary
+                   : read_stl_text;
     return word_starts(first, "$")   ? read_gmsh
            : word_starts(first, "<") ? read_vtk_xml
            : word_starts(first, "*") ? read_abaqus
@@ -99,7 +104,9 @@ void read_mesh_file(Builder *builder, const char *path) {
         return;
     const char *mistake = common_mistake(&scanner);
     Reader *read = reader_by_content(scanner);
-    read = read ? read : reader_by_name(path);
+    Reader *named = reader_by_name(path);
+    if (!read && (named == read_stl_binary || !has_byte(head_of(&scanner), 0)))
+        read = named;
     if (mistake)
         builder_fail(builder, "%s", mistake);
     else if (read)

@@ -128,6 +128,11 @@ void read_medit_text(Scanner *scanner) {
         if (section)
             read_section(&medit, section);
     }
+    // Some writers leave it out. But solids come last, so a file that is cut short can pass for a surface.
+    const CellBlock *cells = scanner->builder->cells;
+    if (medit.dimension == 3 && !cells[CELL_TET4].count && !cells[CELL_TET10].count &&
+        !cells[CELL_HEX8].count)
+        scan_expect(scanner, "End");
 }
 
 void read_medit_binary(Scanner *scanner) {
