@@ -2,6 +2,7 @@
 
 #include "mesh/buckets.h"
 #include "mesh/topology.h"
+#include "physics/shape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,31 +32,16 @@ typedef struct {
     int face;
 } NamedFace;
 
-// Tets are most cells of most meshes, and one sort names all four of their faces.
-static int name_tet_faces(const int *nodes, NamedFace *faces) {
-    static const int face_opposite[4] = {2, 3, 1, 0};
-    int sorted[4] = {nodes[0], nodes[1], nodes[2], nodes[3]};
-    sort_few(sorted, 4);
-    for (int k = 0; k < 4; k++) {
-        int left_out = (nodes[1] == sorted[k]) + 2 * (nodes[2] == sorted[k]) + 3 * (nodes[3] == sorted[k]);
-        faces[k] =
-            (NamedFace){{sorted[k < 1], sorted[1 + (k < 2)], sorted[2 + (k < 3)]}, face_opposite[left_out]};
-    }
-    return 4;
-}
-
 static int count_inside(const int *nodes, int count, const bool *inside) {
     int found = 0;
     for (int a = 0; a < count; a++)
-        found += !inside || inside[nodes[a]];
+        found += inside[nodes[a]];
     return found;
 }
 
 // The faces of a cell whose nodes are all inside.
 static int name_faces(CellType type, const int *nodes, const bool *inside, NamedFace *faces) {
     int corners = cell_corner_count(type), count = 0;
-    if (!inside && corners == 4)
-        return name_tet_faces(nodes, faces);
     if (count_inside(nodes, corners, inside) < 3)
         return 0;
     for (int f = 0; f < cell_face_count(type); f++) {
@@ -101,7 +87,7 @@ static void expose_faces_at(const Mesh *mesh, const bool *inside, const Buckets 
     }
 }
 
-int solid_boundary_faces(const Mesh *mesh, const bool *inside, Face **faces) {
+static int unshared_faces(const Mesh *mesh, const bool *inside, Face **faces) {
     Buckets buckets =
         buckets_create(mesh->blocks, mesh->block_count, mesh->node_count, lowest_nodes_of_faces, inside);
     int places = mesh->cell_count * MAX_CELL_FACES;
@@ -125,6 +111,60 @@ int solid_boundary_faces(const Mesh *mesh, const bool *inside, Face **faces) {
     free(exposed);
     *faces = found.items;
     return (int)found.count;
+}
+
+static uint64_t scramble(uint64_t bits) {
+    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93U;
+    return (bits ^ bits >> 32) * 0x9e3779b97f4a7c15U;
+}
+
+// Adds to each node of a tet the three faces that meet there, and to each mid-node the two.
+static void toggle_tet_faces(CellType type, const int *nodes, uint64_t *sums) {
+    uint64_t corners[4], opposite[4], all_corners = 0, all_faces = 0;
+    for (int a = 0; a < 4; a++)
+        all_corners += corners[a] = scramble((uint64_t)nodes[a] + 1);
+    for (int a = 0; a < 4; a++)
+        all_faces ^= opposite[a] = scramble(all_corners - corners[a]);
+    for (int a = 0; a < 4; a++)
+        sums[nodes[a]] ^= all_faces ^ opposite[a];
+    for (int e = 0; type == CELL_TET10 && e < 6; e++)
+        sums[nodes[4 + e]] ^= all_faces ^ opposite[simplex_edge_end(e, 0)] ^ opposite[simplex_edge_end(e, 1)];
+}
+
+static void toggle_hex_faces(const int *nodes, uint64_t *sums) {
+    for (int f = 0; f < MAX_CELL_FACES; f++) {
+        Face face = cell_face(CELL_HEX8, nodes, f);
+        Key key = face_key(&face);
+        for (int a = 0; a < 4; a++) // a collapsed face has a node twice
+            if (face.nodes[a] != face.nodes[(a + 1) % 4])
+                sums[face.nodes[a]] ^= scramble(scramble(key.wide) + key.narrow);
+    }
+}
+
+// Around a node inside the solid every face comes twice, so their 64-bit hashes cancel. One pass thus finds
+// the nodes that may be on the surface, and only their faces need to be compared.
+static bool *nodes_near_surface(const Mesh *mesh) {
+    uint64_t *sums = NEW(uint64_t, mesh->node_count);
+    for (const CellBlock *block = mesh->blocks; block < mesh->blocks + mesh->block_count; block++)
+        for (int i = 0; i < block->count; i++) {
+            prefetch_ahead(block, i, sums, sizeof *sums);
+            if (block->type == CELL_HEX8)
+                toggle_hex_faces(block_cell(block, i), sums);
+            else
+                toggle_tet_faces(block->type, block_cell(block, i), sums);
+        }
+    bool *near = NEW(bool, mesh->node_count);
+    for (int node = 0; node < mesh->node_count; node++)
+        near[node] = sums[node] != 0;
+    free(sums);
+    return near;
+}
+
+int solid_boundary_faces(const Mesh *mesh, const bool *inside, Face **faces) {
+    bool *near = inside ? NULL : nodes_near_surface(mesh);
+    int count = unshared_faces(mesh, inside ? inside : near, faces);
+    free(near);
+    return count;
 }
 
 static void mark_surface(const Mesh *mesh, bool *marks) {

@@ -127,8 +127,8 @@ static void add_face(Grouping *grouping, MeshGroup *group, Face given) {
     group->faces[group->face_count++] = face;
 }
 
-static void gather_node(Grouping *grouping, int node) {
-    if (node >= 0 && grouping->mesh->used[node])
+static inline void gather_node(Grouping *grouping, int node) {
+    if (node >= 0 && !grouping->nodes.has[node] && grouping->mesh->used[node])
         gather(&grouping->nodes, node);
 }
 

@@ -94,34 +94,33 @@ static Vec3 offset(const double *positions, int from, int to) {
     return sub(vec3_from(positions + 3 * (size_t)to), vec3_from(positions + 3 * (size_t)from));
 }
 
-void cell_tangents(const double *positions, CellType type, const int *nodes, const RulePoint *point,
-                   double tangents[3][3]) {
+double cell_jacobian(const double *positions, CellType type, const int *nodes, const RulePoint *point,
+                     double tangents[3][3]) {
     Vec3 sums[3] = {0};
     for (int a = 1; a < cell_node_count(type); a++) {
         Vec3 x = offset(positions, nodes[0], nodes[a]); // keeps the digits of a mesh far from the origin
+#pragma GCC unroll 3
         for (int k = 0; k < 3; k++)
             sums[k] = add(sums[k], scale(point->slope[a][k], x));
     }
     for (int k = 0; k < 3; k++)
-        for (int axis = 0; axis < 3; axis++)
-            tangents[k][axis] = component(sums[k], axis);
-}
-
-static double spanned(int dimension, Vec3 a, Vec3 b, Vec3 c) {
-    return dimension == 3 ? dot(cross(a, b), c) : norm(dimension == 2 ? cross(a, b) : a);
+        tangents[k][0] = sums[k].x, tangents[k][1] = sums[k].y, tangents[k][2] = sums[k].z;
+    Vec3 normal = cross(sums[0], sums[1]);
+    return cell_dimension(type) == 3 ? dot(normal, sums[2])
+                                     : norm(cell_dimension(type) == 2 ? normal : sums[0]);
 }
 
 static double weight_at(const Mesh *mesh, CellType type, const int *nodes, const RulePoint *point) {
-    double t[3][3];
-    cell_tangents(mesh->nodes, type, nodes, point, t);
-    return point->weight * spanned(cell_dimension(type), vec3_from(t[0]), vec3_from(t[1]), vec3_from(t[2]));
+    double tangents[3][3];
+    return point->weight * cell_jacobian(mesh->nodes, type, nodes, point, tangents);
 }
 
 static double simplex_measure(const Mesh *mesh, int dimension, const int *nodes) {
-    Vec3 edges[3] = {0};
-    for (int k = 0; k < dimension; k++)
-        edges[k] = offset(mesh->nodes, nodes[0], nodes[k + 1]);
-    return spanned(dimension, edges[0], edges[1], edges[2]) / (dimension == 3 ? 6 : dimension);
+    double edges[3][3];
+    if (dimension == 3)
+        return tet_determinant(mesh->nodes, nodes, edges) / 6;
+    Vec3 first = offset(mesh->nodes, nodes[0], nodes[1]);
+    return dimension == 1 ? norm(first) : norm(cross(first, offset(mesh->nodes, nodes[0], nodes[2]))) / 2;
 }
 
 // A simplex whose mid-nodes, if it has any, halve its edges to within rounding has a constant Jacobian.
@@ -139,7 +138,7 @@ static bool is_straight_simplex(const Mesh *mesh, CellType type, const int *node
 }
 
 double cell_measure(const Mesh *mesh, CellType type, const int *nodes) {
-    if (is_straight_simplex(mesh, type, nodes))
+    if (type == CELL_TET4 || is_straight_simplex(mesh, type, nodes))
         return simplex_measure(mesh, cell_dimension(type), nodes);
     if (type == CELL_QUAD4)
         return simplex_measure(mesh, 2, nodes) +

@@ -44,6 +44,12 @@ bool tagmap_add(TagMap *map, int64_t tag, int value) {
     if (tagmap_find(map, tag) >= 0)
         return false;
     size_t place = (size_t)tag;
+    map->first_tag = map->count ? map->first_tag : place;
+    if (map->count == map->in_sequence && place - map->first_tag == map->count &&
+        (size_t)value == map->count) {
+        map->in_sequence = ++map->count;
+        return true;
+    }
     if (place >= map->dense_size && place < 8 * map->count + 1024) {
         size_t size = 2 * place + 2;
         map->dense = reallocate(map->dense, size, sizeof(int));

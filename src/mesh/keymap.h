@@ -68,14 +68,18 @@ static inline int keymap_intern(KeyMap *map, Key key, int value) {
     return slot->successor - 1;
 }
 
-// From the numbers that a file gives its nodes or cells. A plain array serves while they are dense.
+// From the numbers that a file gives its nodes or cells. Most files count up, which needs no table, and an
+// array serves while the numbers are dense.
 typedef struct {
-    int *dense; // the value plus one
+    uint64_t first_tag, in_sequence; // the first tags count up from first_tag, and their values from 0
+    int *dense;                      // the value plus one
     size_t dense_size, count;
     KeyMap sparse;
 } TagMap;
 
 static inline int tagmap_find(const TagMap *map, int64_t tag) {
+    if ((uint64_t)tag - map->first_tag < map->in_sequence)
+        return (int)((uint64_t)tag - map->first_tag);
     if ((uint64_t)tag < map->dense_size && map->dense[tag])
         return map->dense[tag] - 1;
     return keymap_find(&map->sparse, (Key){(uint64_t)tag, 0});

@@ -64,8 +64,10 @@ static double block_measure(const Mesh *mesh, const CellBlock *block) {
     double *sums = NEW(double, chunks), total = 0;
 #pragma omp parallel for if (block->count > MESH_PARALLEL_MINIMUM)
     for (int chunk = 0; chunk < chunks; chunk++)
-        for (int i = chunk * CHUNK; i < block->count && i < (chunk + 1) * CHUNK; i++)
+        for (int i = chunk * CHUNK; i < block->count && i < (chunk + 1) * CHUNK; i++) {
+            prefetch_ahead(block, i, mesh->nodes, 3 * sizeof(double));
             sums[chunk] += cell_measure(mesh, block->type, block_cell(block, i));
+        }
     for (int chunk = 0; chunk < chunks; chunk++)
         total += sums[chunk];
     free(sums);

@@ -12,29 +12,27 @@ enum { POSITIVE = 1, NEGATIVE = 2, FLAT = 4 };
 // A size below this share of what the longest tangent would span is rounding.
 static const double FLATNESS = 1e-12;
 
-static int sign_of_span(int dimension, Vec3 a, Vec3 b, Vec3 c) {
-    double longest = real_max(dot(a, a), real_max(dot(b, b), dot(c, c))),
-           least = FLATNESS * FLATNESS * longest;
-    Vec3 normal = cross(a, b);
-    if (dimension < 3)
-        return (dimension == 2 ? dot(normal, normal) > least * longest : longest > 0) ? POSITIVE : FLAT;
-    double volume = dot(normal, c);
-    return volume * volume <= least * longest * longest ? FLAT : volume > 0 ? POSITIVE : NEGATIVE;
+static double square(const double v[3]) {
+    return v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+}
+
+// `size` is what the tangents span: a signed volume, an area or a length.
+static int sign_of_size(int dimension, double size, double tangents[3][3]) {
+    double longest = real_max(square(tangents[0]), real_max(square(tangents[1]), square(tangents[2])));
+    double least = FLATNESS * FLATNESS;
+    for (int k = 0; k < dimension; k++)
+        least *= longest;
+    return size * size <= least ? FLAT : size > 0 ? POSITIVE : NEGATIVE;
 }
 
 static int cell_signs(const double *positions, CellType type, const int *nodes, Rule rule) {
-    if (type == CELL_TET4) {
-        Vec3 x[4];
-        for (int a = 0; a < 4; a++)
-            x[a] = vec3_from(positions + 3 * (size_t)nodes[a]);
-        return sign_of_span(3, sub(x[1], x[0]), sub(x[2], x[0]), sub(x[3], x[0]));
-    }
+    double tangents[3][3];
+    if (type == CELL_TET4)
+        return sign_of_size(3, tet_determinant(positions, nodes, tangents), tangents);
     int signs = 0;
-    for (int q = 0; q < rule.count; q++) {
-        double t[3][3];
-        cell_tangents(positions, type, nodes, &rule.points[q], t);
-        signs |= sign_of_span(cell_dimension(type), vec3_from(t[0]), vec3_from(t[1]), vec3_from(t[2]));
-    }
+    for (int q = 0; q < rule.count; q++)
+        signs |= sign_of_size(cell_dimension(type),
+                              cell_jacobian(positions, type, nodes, &rule.points[q], tangents), tangents);
     return signs;
 }
 
@@ -61,6 +59,7 @@ static void orient_block(Builder *builder, const CellBlock *block, Mesh *mesh) {
     int flipped = 0, flat = 0, bad = 0, first_bad = INT_MAX;
 #pragma omp parallel for reduction(+ : flipped, flat, bad) reduction(min : first_bad) if (block->count > MESH_PARALLEL_MINIMUM)
     for (int i = 0; i < block->count; i++) {
+        prefetch_ahead(block, i, builder->nodes, 3 * sizeof(double));
         int *nodes = block_cell(block, i);
         int signs = cell_signs(builder->nodes, block->type, nodes, rule);
         if (signs == NEGATIVE) {

@@ -6,15 +6,14 @@
 
 #include <stdlib.h>
 
-// The mean ratio compares a cell's size with that of the ideal cell whose edges have the same mean square.
-static double mean_ratio(CellType type, double size, double mean_square) {
+// A cell's size over that of the ideal cell whose edges have the same mean square.
+static double size_ratio(CellType type, double size, double mean_square) {
     int dimension = cell_dimension(type);
     if (dimension == 1 || !(size > 0))
         return size > 0;
-    if (dimension == 2)
-        return real_min(1, size / (mean_square * (type == CELL_QUAD4 ? 1 : sqrt(3) / 4)));
-    double edge = cbrt(type == CELL_HEX8 ? size : size * 6 * sqrt(2));
-    return real_min(1, edge * edge / mean_square);
+    double ideal = dimension == 2 ? mean_square * (type == CELL_QUAD4 ? 1 : sqrt(3) / 4)
+                                  : mean_square * sqrt(mean_square) * (type == CELL_HEX8 ? 1 : sqrt(2) / 12);
+    return real_min(1, size / ideal);
 }
 
 // Holds sums in place of the means, and squares of the edges.
@@ -32,7 +31,7 @@ static MeshQuality quality_of_cell(const Mesh *mesh, const CellBlock *block, int
         cell.longest_edge = real_max(cell.longest_edge, square);
     }
     cell.smallest_size = cell.mean_size = cell_measure(mesh, block->type, nodes);
-    cell.worst = cell.mean = mean_ratio(block->type, cell.mean_size, squares / edge_count);
+    cell.worst = cell.mean = size_ratio(block->type, cell.mean_size, squares / edge_count);
     return cell;
 }
 
@@ -58,6 +57,7 @@ MeshQuality mesh_quality(const Mesh *mesh) {
         MeshQuality part = total;
         for (int cell = chunk * CHUNK; cell < mesh->cell_count && cell < (chunk + 1) * CHUNK; cell++) {
             const CellBlock *block = mesh_block_of(mesh, cell);
+            prefetch_ahead(block, cell - block->first, mesh->nodes, 3 * sizeof(double));
             merge(&part, quality_of_cell(mesh, block, cell - block->first));
         }
         parts[chunk] = part;

@@ -24,7 +24,7 @@ static Key cell_key(CellType type, const int *nodes) {
     return count <= 4 ? key_of_ints(sorted[1], sorted[2], sorted[3]) : key_of_bytes(sorted, sizeof sorted);
 }
 
-// For each cell, the first that has its corners.
+// For each cell, an earlier one that has its corners, plus one; else 0.
 static int *find_originals(CellBlock block, int node_count) {
     block.first = 0;
     Buckets buckets = buckets_create(&block, 1, node_count, lowest_node, NULL);
@@ -36,8 +36,12 @@ static int *find_originals(CellBlock block, int node_count) {
         for (int node = 0; node < node_count; node++) {
             keymap_reset(&seen, (size_t)(buckets.start[node + 1] - buckets.start[node]));
             for (int k = buckets.start[node]; k < buckets.start[node + 1]; k++) {
-                int i = buckets.cells[k];
-                original[i] = keymap_intern(&seen, cell_key(block.type, block_cell(&block, i)), i);
+                enum { AHEAD = 16 };
+                int i = buckets.cells[k], later = buckets.cells[k + AHEAD < block.count ? k + AHEAD : k];
+                __builtin_prefetch(block_cell(&block, later));
+                int first = keymap_intern(&seen, cell_key(block.type, block_cell(&block, i)), i);
+                if (first != i)
+                    original[i] = first + 1;
             }
         }
         keymap_free(&seen);
@@ -67,8 +71,8 @@ static void drop_from_block(Builder *builder, CellBlock *block, Mesh *mesh) {
         if (!builder->typed && is_collapsed(block->type, block_cell(block, i))) {
             place[i] = -1;
             mesh->collapsed++;
-        } else if (place[i] != i) {
-            place[i] = place[place[i]];
+        } else if (place[i]) {
+            place[i] = place[place[i] - 1];
             mesh->repeated++;
         } else {
             if (kept != i)

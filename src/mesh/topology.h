@@ -28,6 +28,15 @@ void cell_flip(CellType type, int *nodes);
 // Numbers the connected pieces in the order of their lowest nodes; unused nodes get -1. Returns their count.
 int mesh_pieces(const Mesh *mesh, int *piece_of_node);
 
+// Meshers number nodes in no helpful order, so a loop over cells asks early for the nodes' items of a later
+// one.
+__attribute__((always_inline)) static inline void prefetch_ahead(const CellBlock *block, int i,
+                                                                 const void *items, size_t item_size) {
+    enum { DISTANCE = 12 };
+    for (int a = 0; a < cell_node_count(block->type) && i + DISTANCE < block->count; a++)
+        __builtin_prefetch((const char *)items + item_size * (size_t)block_cell(block, i + DISTANCE)[a]);
+}
+
 static inline void sort_few(int *values, int count) {
     for (int i = 1; i < count; i++)
         for (int j = i; j > 0; j--) {

@@ -175,13 +175,16 @@ const char *scan_bytes(Scanner *scanner, size_t size) {
     return scanner->at - size;
 }
 
-static uint64_t scan_bits(Scanner *scanner, size_t size) {
-    const char *bytes = scan_bytes(scanner, size);
+static inline uint64_t scan_bits(Scanner *scanner, size_t size) {
     uint64_t bits = 0;
-    if (bytes && scanner->end - bytes >= 8) // a load of a fixed size is much the faster
-        memcpy(&bits, bytes, 8);
-    else if (bytes)
-        memcpy(&bits, bytes, size);
+    if (scan_left(scanner) >= 8) { // a load of a fixed size is much the faster
+        memcpy(&bits, scanner->at, 8);
+        scanner->at += size;
+    } else if (scan_bytes(scanner, size)) {
+        uint64_t tail = 0;
+        memcpy(&tail, scanner->at - size, size);
+        bits = tail;
+    }
     size_t spare = 64 - 8 * size;
     return scanner->big_endian ? be64toh(bits) >> spare : le64toh(bits) << spare >> spare;
 }
