@@ -38,11 +38,12 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${patterns})
 add_library(sinew_core STATIC ${core_sources})
 target_link_libraries(sinew_core PUBLIC sinew_options)
 
+add_subdirectory(src/cpu)
+add_subdirectory(cuda)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(cli_sources)
-  add_executable(sinew ${cli_sources})
-  target_link_libraries(sinew PRIVATE sinew_core)
-endif()
+add_executable(sinew ${cli_sources})
+target_link_libraries(sinew PRIVATE sinew_core)
 
 if(SINEW_TESTS)
   enable_testing()

@@ -18,5 +18,6 @@ void error_prefix(Error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    strncat(error->message, cause.message, sizeof error->message - strlen(error->message) - 1);
+    size_t used = strlen(error->message), kept = strnlen(cause.message, sizeof error->message - used - 1);
+    *(char *)mempcpy(error->message + used, cause.message, kept) = '\0';
 }

@@ -10,6 +10,7 @@
 // ln((1 + s) / (1 - s)) for |s| < 0.172.
 SHARED double log_of_ratio(double s) {
     double sum = 0;
+    UNROLLED
     for (int k = 23; k >= 1; k -= 2)
         sum = sum * (s * s) + 1.0 / k;
     return 2 * s * sum;
@@ -34,6 +35,7 @@ SHARED double portable_log1p(double x) {
 // exp(x) - 1 for |x| < 0.35.
 SHARED double expm1_of_small(double x) {
     double sum = 0;
+    UNROLLED
     for (int k = 14; k >= 1; k--)
         sum = (1 + sum) * x * (1.0 / k);
     return sum;
@@ -60,6 +62,7 @@ SHARED SineCosine portable_sincos_degrees(double degrees) {
     double quarters = rint(degrees / 90);
     double x = (degrees - 90 * quarters) * (M_PI / 180);
     double s = 1, c = 1;
+    UNROLLED
     for (int k = 18; k >= 2; k -= 2) {
         s = 1 - s * (x * x) * (1.0 / (k * (k + 1)));
         c = 1 - c * (x * x) * (1.0 / (k * (k - 1)));

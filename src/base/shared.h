@@ -4,15 +4,17 @@
 
 #ifdef __CUDACC__
 #define SHARED static __device__ __forceinline__
-#define SHARED_COLD static __device__ __noinline__
+#define SHARED_COLD static __device__ __noinline__ __attribute__((unused))
+#define UNROLLED _Pragma("unroll")
 #else
-#ifdef __OPTIMIZE__
+#ifdef SINEW_INLINE_ALL
 // Loops over lanes vectorise only when every call in them is inlined.
 #define SHARED static inline __attribute__((always_inline, unused))
 #else
 #define SHARED static inline __attribute__((unused))
 #endif
 #define SHARED_COLD static __attribute__((noinline, unused))
+#define UNROLLED _Pragma("GCC unroll 16")
 #endif
 
 #endif

@@ -7,6 +7,7 @@
 typedef struct {
     const char *name;
     Mesh mesh;
+    double diagonal;                    // of its bounding box
     int first_node;                     // in the output, where body follows body
     int first_material, material_count; // its own material, then one for each region
     int *cell_region;                   // [cells] 0 for the body's own material; NULL without regions
@@ -29,6 +30,20 @@ void model_free(Model *model);
 
 // Scenes with equal keys can share one model and advance in one batch.
 uint64_t model_key(const Scene *scene);
+
+// Region 0 is the body itself.
+static inline const SceneMaterial *body_material(const SceneBody *body, int region) {
+    return region ? &body->regions[region - 1].material : &body->material;
+}
+
+static inline int cell_region(const ModelBody *body, int cell) {
+    return body->cell_region ? body->cell_region[cell] : 0;
+}
+
+static inline bool may_use_multilevel(const Scene *scene) {
+    return !integrator_is_explicit(scene->solver.integrator) &&
+           scene->solver.cg.preconditioner != PRECONDITIONER_JACOBI;
+}
 
 // A set that the scene's body defines, or one of its mesh's own.
 bool body_find_set(MeshSet *set, const SceneBody *body, const Mesh *mesh, const char *name, Pool *pool,

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "mesh/sets.h"
+#include "physics/integrator.h"
 #include "physics/material_model.h"
 
 #include <stdint.h>
@@ -13,15 +14,6 @@
 // `where` members begin a message about an entry: "FILE:LINE:COLUMN: dotted.key", or "--set dotted.key".
 // `curve` members index Scene.curves, or are NO_CURVE. `set` members name a set of the body or of its mesh.
 enum { NO_CURVE = -1 };
-
-typedef enum {
-    INTEGRATOR_SYMPLECTIC_EULER,
-    INTEGRATOR_FORWARD_EULER,
-    INTEGRATOR_RK4,
-    INTEGRATOR_IMPLICIT_EULER,
-    INTEGRATOR_NEWMARK,
-    INTEGRATOR_STATIC,
-} Integrator;
 
 typedef enum { PRECISION_F32, PRECISION_F64 } Precision;
 typedef enum { MASS_LUMPED, MASS_CONSISTENT } MassMatrix;

@@ -10,7 +10,7 @@ typedef struct {
     bool is_gpu;
     int index;         // of a GPU
     int threads;       // of the CPU
-    char id[16];       // "cpu" or "cuda:N"
+    char id[24];       // "cpu" or "cuda:N"
     char name[256];    // such as "NVIDIA H100 80GB HBM3"
     size_t free_bytes; // of its memory
 } Device;

@@ -1,0 +1,36 @@
+include(CheckLanguage)
+if(SINEW_CUDA)
+  check_language(CUDA)
+endif()
+if(SINEW_CUDA AND CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_says)
+  string(REGEX MATCH "release ([0-9.]+)" nvcc_says "${nvcc_says}")
+  set(nvcc_version ${CMAKE_MATCH_1})
+endif()
+if(NOT nvcc_version VERSION_GREATER_EQUAL 11.8)
+  message(STATUS "sinew: building for the CPU only (the GPU backend needs nvcc 11.8 or later, and SINEW_CUDA=ON)")
+  target_sources(sinew_core PRIVATE absent.c)
+  return()
+endif()
+
+# Code for 8.0 also runs on 8.6 and 8.9, and later cards compile the PTX of 9.0 when they first run it.
+set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPU architectures")
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+message(STATUS "sinew: building for the CPU and for GPUs ${CMAKE_CUDA_ARCHITECTURES}")
+
+function(add_gpu_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  # Without exceptions or guarded statics, a C program can link these without the C++ library's start-up.
+  target_compile_options(${name} PRIVATE -std=c++17 --fmad=false -Xcompiler=-Wall,-fno-exceptions,-fno-threadsafe-statics
+    $<$<BOOL:${SINEW_WERROR}>:--Werror=all-warnings>)
+  target_sources(sinew_core PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+add_gpu_objects(gpu_runtime backend.cu shape.cu)
+foreach(precision F32 F64)
+  add_gpu_objects(gpu_${precision} passes.cu solve.cu explicit.cu)
+  target_compile_definitions(gpu_${precision} PRIVATE SINEW_${precision})
+endforeach()
+target_link_libraries(sinew_core PUBLIC CUDA::cudart_static stdc++)

@@ -1,0 +1,211 @@
+// The backend on a GPU: memory, copies and launches on one stream. Every CUDA call goes through CHECK.
+#include "gpu.cuh"
+
+extern "C" {
+#include "base/memory.h"
+}
+
+#include <stdio.h>
+#include <stdlib.h>
+
+namespace {
+
+constexpr int MAX_ALLOCATIONS = 4, MAX_MARKS = PHASE_COUNT + 1;
+
+struct Gpu {
+    Backend base;
+    bool f32;
+    Card card;
+    cudaStream_t stream;
+    bool failed;
+    Error error;
+    struct {
+        void *memory;
+        bool on_host;
+    } allocations[MAX_ALLOCATIONS];
+    int allocation_count;
+    cudaEvent_t events[MAX_MARKS];
+    PhaseId marked[MAX_MARKS];
+    int mark_count;
+    KernelEntry team_kernel; // a batch has one: the solve, or the explicit steps
+    TeamShape shape;
+};
+
+bool succeeded(cudaError_t status, const char *call, Error *error) {
+    return status == cudaSuccess ||
+           FAIL(error, STATUS_SYSTEM_FAILED, "the GPU failed in %.*s: %s",
+                static_cast<int>(strcspn(call, "(")), call, cudaGetErrorString(status));
+}
+
+// Makes the call only while all earlier ones have succeeded.
+#define CHECK(gpu, call) (!((gpu)->failed = (gpu)->failed || !succeeded(call, #call, &(gpu)->error)))
+
+Gpu *gpu_of(Backend *backend) {
+    return reinterpret_cast<Gpu *>(backend);
+}
+
+void *gpu_allocate(Backend *backend, size_t bytes, bool on_host) {
+    Gpu *gpu = gpu_of(backend);
+    void *memory = nullptr;
+    if (gpu->failed)
+        return nullptr;
+    if (on_host ? !CHECK(gpu, cudaMallocHost(&memory, bytes)) : !CHECK(gpu, cudaMalloc(&memory, bytes))) {
+        error_prefix(&gpu->error, "cannot get %.1f MB of %s memory: ", 1e-6 * static_cast<double>(bytes),
+                     on_host ? "pinned" : "GPU");
+        return nullptr;
+    }
+    gpu->allocations[gpu->allocation_count++] = {memory, on_host};
+    if (on_host)
+        return memset(memory, 0, bytes);
+    return CHECK(gpu, cudaMemsetAsync(memory, 0, bytes, gpu->stream)) ? memory : nullptr;
+}
+
+void gpu_upload(Backend *backend, void *to, const void *from, size_t bytes) {
+    Gpu *gpu = gpu_of(backend);
+    (void)CHECK(gpu, cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, gpu->stream));
+}
+
+void gpu_download(Backend *backend, void *to, const void *from, Pieces pieces) {
+    Gpu *gpu = gpu_of(backend);
+    if (pieces.count == 1)
+        (void)CHECK(gpu, cudaMemcpyAsync(to, from, pieces.bytes, cudaMemcpyDeviceToHost, gpu->stream));
+    else
+        (void)CHECK(gpu, cudaMemcpy2DAsync(to, pieces.bytes, from, pieces.pitch, pieces.bytes, pieces.count,
+                                           cudaMemcpyDeviceToHost, gpu->stream));
+}
+
+const void *pass_kernel(const Gpu *gpu, const Batch *batch, Pass pass) {
+    return gpu->f32 ? gpu_pass_f32(pass, batch->solids) : gpu_pass_f64(pass, batch->solids);
+}
+
+// Also loads the kernels, which CUDA would put off until the first step needs them.
+void prepare(Gpu *gpu, const Batch *batch) {
+    if (batch->implicit)
+        gpu->team_kernel = gpu->f32 ? gpu_solve_f32() : gpu_solve_f64();
+    else
+        gpu->team_kernel = gpu->f32 ? gpu_explicit_f32(batch->solids) : gpu_explicit_f64(batch->solids);
+    size_t entry_bytes = 9 * (gpu->f32 ? sizeof(float) : sizeof(double)) + sizeof(int);
+    gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel.max_threads,
+                             batch->implicit ? entry_bytes * LANES * batch->ranks : 0);
+    (void)CHECK(gpu,
+                cudaFuncSetAttribute(gpu->team_kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                     gpu->shape.shared_bytes));
+    cudaFuncAttributes unused;
+    for (int pass = 0; pass < PASS_COUNT && batch->implicit; pass++)
+        (void)CHECK(gpu, cudaFuncGetAttributes(&unused, pass_kernel(gpu, batch, static_cast<Pass>(pass))));
+}
+
+void gpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int argument) {
+    Gpu *gpu = gpu_of(backend);
+    if (!gpu->team_kernel.function)
+        prepare(gpu, batch);
+    int warps = PASS_THREADS / LANES, layers = (batch->variants + MAX_GRID_HEIGHT - 1) / MAX_GRID_HEIGHT;
+    dim3 grid((items + warps - 1) / warps, layers > 1 ? MAX_GRID_HEIGHT : batch->variants, layers);
+    void *arguments[] = {const_cast<Batch *>(batch), &items, &argument};
+    (void)CHECK(
+        gpu, cudaLaunchKernel(pass_kernel(gpu, batch, pass), grid, PASS_THREADS, arguments, 0, gpu->stream));
+}
+
+void gpu_launch_teams(Backend *backend, const Batch *batch) {
+    Gpu *gpu = gpu_of(backend);
+    if (!gpu->team_kernel.function)
+        prepare(gpu, batch);
+    TeamShape shape = gpu->shape;
+    cudaLaunchAttribute attribute = {};
+    if (shape.kind == TEAM_GRID) {
+        attribute.id = cudaLaunchAttributeCooperative;
+        attribute.val.cooperative = 1;
+    } else {
+        attribute.id = cudaLaunchAttributeClusterDimension;
+        attribute.val.clusterDim = {static_cast<unsigned>(shape.blocks), 1, 1};
+    }
+    cudaLaunchConfig_t config = {dim3(shape.blocks * (shape.kind == TEAM_GRID ? 1 : batch->variants)),
+                                 dim3(shape.threads),
+                                 static_cast<size_t>(shape.shared_bytes),
+                                 gpu->stream,
+                                 &attribute,
+                                 shape.kind == TEAM_BLOCK ? 0U : 1U};
+    void *arguments[] = {const_cast<Batch *>(batch), &shape};
+    (void)CHECK(gpu, cudaLaunchKernelExC(&config, gpu->team_kernel.function, arguments));
+}
+
+void gpu_mark(Backend *backend, PhaseId phase) {
+    Gpu *gpu = gpu_of(backend);
+    if (CHECK(gpu, cudaEventRecord(gpu->events[gpu->mark_count], gpu->stream)))
+        gpu->marked[gpu->mark_count++] = phase;
+}
+
+bool gpu_wait(Backend *backend, Error *error) {
+    Gpu *gpu = gpu_of(backend);
+    (void)CHECK(gpu, cudaStreamSynchronize(gpu->stream));
+    for (int i = 1; i < gpu->mark_count; i++) {
+        float milliseconds = 0;
+        if (CHECK(gpu, cudaEventElapsedTime(&milliseconds, gpu->events[i - 1], gpu->events[i])))
+            backend->seconds[gpu->marked[i]] += 1e-3 * milliseconds;
+    }
+    gpu->mark_count = 0;
+    if (gpu->failed)
+        *error = gpu->error;
+    return !gpu->failed;
+}
+
+// All results have been waited for and checked by now, so a failure here loses nothing.
+void gpu_close(Backend *backend) {
+    Gpu *gpu = gpu_of(backend);
+    for (int i = 0; i < gpu->allocation_count; i++)
+        (void)(gpu->allocations[i].on_host ? cudaFreeHost : cudaFree)(gpu->allocations[i].memory);
+    for (cudaEvent_t event : gpu->events)
+        if (event)
+            (void)cudaEventDestroy(event);
+    if (gpu->stream)
+        (void)cudaStreamDestroy(gpu->stream);
+    free(gpu);
+}
+
+} // namespace
+
+int gpu_count(Error *why_not) {
+    int count = 0;
+    cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaSuccess && count > 0)
+        return count;
+    error_set(why_not, STATUS_SYSTEM_FAILED, "%s",
+              status == cudaErrorInsufficientDriver
+                  ? "there is no NVIDIA driver, or it is older than this build's CUDA"
+                  : cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status));
+    return 0;
+}
+
+bool gpu_describe(int index, GpuInfo *info, Error *error) {
+    cudaDeviceProp properties;
+    size_t total = 0;
+    if (!succeeded(cudaGetDeviceProperties(&properties, index), "cudaGetDeviceProperties", error))
+        return false;
+    snprintf(info->name, sizeof info->name, "%s", properties.name);
+    if (properties.major * 10 + properties.minor < 75)
+        return FAIL(error, STATUS_SYSTEM_FAILED, "%s has compute capability %d.%d, and sinew needs 7.5",
+                    info->name, properties.major, properties.minor);
+    return succeeded(cudaSetDevice(index), "cudaSetDevice", error) &&
+           succeeded(cudaMemGetInfo(&info->free_bytes, &total), "cudaMemGetInfo", error);
+}
+
+Backend *gpu_backend_open(bool f32, int index, Error *error) {
+    Gpu *gpu = NEW(Gpu, 1);
+    gpu->base = {gpu_allocate,     gpu_upload, gpu_download, gpu_pass,  gpu_launch_teams,
+                 gpu_launch_teams, gpu_mark,   gpu_wait,     gpu_close, {}};
+    gpu->f32 = f32;
+    int clusters = 0;
+    (void)CHECK(gpu, cudaSetDevice(index));
+    (void)CHECK(gpu, cudaDeviceGetAttribute(&gpu->card.processors, cudaDevAttrMultiProcessorCount, index));
+    (void)CHECK(
+        gpu, cudaDeviceGetAttribute(&gpu->card.shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, index));
+    (void)CHECK(gpu, cudaDeviceGetAttribute(&clusters, cudaDevAttrClusterLaunch, index));
+    gpu->card.has_clusters = clusters;
+    (void)CHECK(gpu, cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking));
+    for (cudaEvent_t &event : gpu->events)
+        (void)CHECK(gpu, cudaEventCreate(&event));
+    if (gpu_wait(&gpu->base, error))
+        return &gpu->base;
+    gpu_close(&gpu->base);
+    return nullptr;
+}

@@ -1,0 +1,47 @@
+// What the backend's host code and its kernels' files share.
+#ifndef SINEW_CUDA_GPU_CUH
+#define SINEW_CUDA_GPU_CUH
+
+#include <cuda_runtime.h>
+#include <float.h>
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+extern "C" {
+#include "kernels/backend.h"
+}
+
+// The blocks that work on one variant, and so how they wait for each other.
+enum TeamKind { TEAM_BLOCK, TEAM_CLUSTER, TEAM_GRID };
+
+struct TeamShape {
+    TeamKind kind;
+    int blocks, threads;
+    int shared_bytes; // for the matrix
+};
+
+struct Card {
+    int processors, shared_bytes; // the most that a block can have
+    bool has_clusters;
+};
+
+struct KernelEntry {
+    const void *function;
+    int max_threads;
+};
+
+// Kernels take (Batch, int items, int argument) for a pass, and (Batch, TeamShape) for a team.
+const void *gpu_pass_f32(Pass pass, Solids solids);
+const void *gpu_pass_f64(Pass pass, Solids solids);
+KernelEntry gpu_solve_f32(void);
+KernelEntry gpu_solve_f64(void);
+KernelEntry gpu_explicit_f32(Solids solids);
+KernelEntry gpu_explicit_f64(Solids solids);
+
+enum { PASS_THREADS = 128, MAX_GRID_HEIGHT = 65535 };
+
+// `matrix_bytes` is what the team would like to keep in shared memory; 0 for explicit steps.
+TeamShape choose_team(const Card &card, const Batch &batch, int max_threads, size_t matrix_bytes);
+
+#endif

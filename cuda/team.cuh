@@ -1,0 +1,98 @@
+// What the kernels' workers are on the GPU: warps, with a thread for each lane.
+#ifndef SINEW_CUDA_TEAM_CUH
+#define SINEW_CUDA_TEAM_CUH
+
+#include "gpu.cuh"
+
+#include <cooperative_groups.h>
+
+#define FOR_LANES(lane) for (int lane = threadIdx.x % LANES, once = 1; once; once = 0)
+
+// A block takes a stretch of the items, which are neighbours in space, and its warps take turns in it.
+#define FOR_SHARE(team, item, count) \
+    for (int item = share_start(team, count, 0) + threadIdx.x / LANES, \
+             share_end = share_start(team, count, 1); \
+         item < share_end; item += blockDim.x / LANES)
+
+enum { LANE_SLOTS = 1 };
+#define SLOT(lane) 0
+
+#define OVERLAPPED _Pragma("unroll 8")
+#define DEEPLY_OVERLAPPED _Pragma("unroll 16")
+
+constexpr unsigned ALL_LANES = 0xffffffff;
+
+struct Team {
+    TeamKind kind;
+    int block, blocks;
+    unsigned from, to;                // the block's share, in 2^-24 of the items
+    int resident_first, resident_end; // the ranks of the matrix that are in shared memory
+};
+
+SHARED Team team_of(TeamShape shape) {
+    int block = blockIdx.x % shape.blocks;
+    auto place = [&](int k) {
+        return static_cast<unsigned>((static_cast<uint64_t>(k) << 24) / shape.blocks);
+    };
+    return {shape.kind, block, shape.blocks, place(block), place(block + 1), 0, 0};
+}
+
+// The grid takes the variants in turn; smaller teams have one each.
+#define FOR_TEAM_VARIANTS(batch, shape, variant) \
+    for (int variant = blockIdx.x / (shape).blocks; variant < (batch).variants; \
+         variant += gridDim.x / (shape).blocks)
+
+SHARED int share_start(Team team, int count, int ahead) {
+    return static_cast<int>(static_cast<uint64_t>(count) * (ahead ? team.to : team.from) >> 24);
+}
+
+SHARED void team_sync(Team team) {
+    if (team.kind == TEAM_GRID)
+        cooperative_groups::this_grid().sync();
+#if __CUDA_ARCH__ >= 900
+    else if (team.kind == TEAM_CLUSTER)
+        cooperative_groups::this_cluster().sync();
+#endif
+    else
+        __syncthreads();
+}
+
+SHARED bool team_leader(Team team) {
+    return team.block == 0 && threadIdx.x == 0;
+}
+
+SHARED bool lanes_leader() {
+    return threadIdx.x % LANES == 0;
+}
+
+template <typename Number> SHARED Number butterfly_sum(Number value) {
+    UNROLLED
+    for (int half = LANES / 2; half > 0; half /= 2)
+        value += __shfl_xor_sync(ALL_LANES, value, half);
+    return value;
+}
+
+SHARED real lanes_sum(const real *values) {
+    return butterfly_sum(values[0]);
+}
+
+SHARED double lanes_sum_wide(const double *values) {
+    return butterfly_sum(values[0]);
+}
+
+SHARED double lanes_least(const double *values) {
+    double least = values[0];
+    for (int half = LANES / 2; half > 0; half /= 2)
+        least = fmin(least, __shfl_xor_sync(ALL_LANES, least, half));
+    return least;
+}
+
+SHARED unsigned long long shared_read(const unsigned long long *place) {
+    return *static_cast<const volatile unsigned long long *>(place);
+}
+
+SHARED void shared_raise(unsigned long long *place, unsigned long long value) {
+    atomicMax(place, value);
+}
+
+#endif

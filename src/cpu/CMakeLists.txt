@@ -1,0 +1,22 @@
+# The kernels are compiled for each precision, and on x86-64 once more for AVX2, which is chosen at run time.
+function(add_cpu_kernels name)
+  foreach(precision F32 F64)
+    add_library(${name}_${precision} OBJECT passes.c solve.c explicit.c)
+    target_compile_options(${name}_${precision} PRIVATE -DSINEW_${precision} -fno-trapping-math ${ARGN})
+    target_link_libraries(${name}_${precision} PRIVATE sinew_options)
+    target_sources(sinew_core PRIVATE $<TARGET_OBJECTS:${name}_${precision}>)
+  endforeach()
+endfunction()
+
+if(SINEW_SANITIZE)
+  set(fast -O1)
+else()
+  set(fast -DSINEW_INLINE_ALL -ftree-vectorize $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_cpu_kernels(cpu_avx2 -DSINEW_AVX2 -mavx2 -mfma ${fast})
+  add_cpu_kernels(cpu_plain -Og) # with its multiply-adds in software, no optimiser would make it fast
+else()
+  add_cpu_kernels(cpu_plain ${fast})
+endif()
+target_sources(sinew_core PRIVATE backend.c)

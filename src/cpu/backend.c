@@ -1,0 +1,129 @@
+// The backend on the CPU: it shares the kernels' items among OpenMP threads.
+#include "kernels/backend.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "cpu/kernels.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A thread needs about this many slices to earn the barriers that it adds.
+enum { SLICES_PER_THREAD = 24, CACHE_LINE = 64 };
+
+typedef struct {
+    PassKernel *pass;
+    TeamKernel *solve, *explicit_steps;
+} CpuKernels;
+
+#define CPU_KERNELS(set) \
+    (CpuKernels) { \
+        cpu_pass_##set, cpu_solve_##set, cpu_explicit_steps_##set \
+    }
+
+typedef struct {
+    Backend base;
+    CpuKernels kernels;
+    int threads;
+    bool always_share; // SINEW_TEAM is set: tests use it to put all threads on a small scene
+    Pool memory;
+    double marked;
+} CpuBackend;
+
+static void *cpu_allocate(Backend *backend, size_t bytes, bool on_host) {
+    (void)on_host;
+    char *memory = pool_allocate(&((CpuBackend *)backend)->memory, bytes + CACHE_LINE, 1);
+    return memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE);
+}
+
+static void cpu_upload(Backend *backend, void *to, const void *from, size_t bytes) {
+    (void)backend;
+    memcpy(to, from, bytes);
+}
+
+static void cpu_download(Backend *backend, void *to, const void *from, Pieces pieces) {
+    (void)backend;
+    for (int i = 0; i < pieces.count; i++)
+        memcpy((char *)to + i * pieces.bytes, (const char *)from + i * pieces.pitch, pieces.bytes);
+}
+
+static int threads_for(const CpuBackend *cpu, const Batch *batch, int variants) {
+    int64_t worthwhile = (int64_t)variants * (batch->slices + batch->bundles / 2) / SLICES_PER_THREAD;
+    return cpu->always_share || worthwhile > cpu->threads ? cpu->threads
+           : worthwhile < 1                               ? 1
+                                                          : (int)worthwhile;
+}
+
+static void cpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int argument) {
+    const CpuBackend *cpu = (CpuBackend *)backend;
+    int64_t count = (int64_t)batch->variants * items;
+#pragma omp parallel for schedule(static, 16) num_threads(threads_for(cpu, batch, batch->variants))
+    for (int64_t i = 0; i < count; i++)
+        cpu->kernels.pass(batch, pass, (int)(i / items), (int)(i % items), argument);
+}
+
+// Variants get a thread each if that keeps more threads busy than all working on one variant would.
+static void run_teams(const CpuBackend *cpu, const Batch *batch, unsigned mask, TeamKernel *kernel) {
+    int active = 0, team = threads_for(cpu, batch, 1);
+    for (int variant = 0; variant < batch->variants; variant++)
+        active += (batch->controls[variant].todo & mask) != 0;
+    if (active > 1 && active >= team) {
+#pragma omp parallel for schedule(dynamic) num_threads(cpu->threads)
+        for (int variant = 0; variant < batch->variants; variant++)
+            if (batch->controls[variant].todo & mask)
+                kernel(batch, variant, 0, 1);
+        return;
+    }
+#pragma omp parallel num_threads(team)
+    for (int variant = 0; variant < batch->variants; variant++)
+        if (batch->controls[variant].todo & mask)
+            kernel(batch, variant, omp_get_thread_num(), omp_get_num_threads());
+}
+
+static void cpu_solve(Backend *backend, const Batch *batch) {
+    const CpuBackend *cpu = (CpuBackend *)backend;
+    run_teams(cpu, batch, DO_SOLVE, cpu->kernels.solve);
+}
+
+static void cpu_explicit_steps(Backend *backend, const Batch *batch) {
+    const CpuBackend *cpu = (CpuBackend *)backend;
+    run_teams(cpu, batch, DO_EXPLICIT, cpu->kernels.explicit_steps);
+}
+
+static void cpu_mark(Backend *backend, PhaseId phase) {
+    CpuBackend *cpu = (CpuBackend *)backend;
+    double now = clock_seconds();
+    if (phase < PHASE_COUNT)
+        backend->seconds[phase] += now - cpu->marked;
+    cpu->marked = now;
+}
+
+static bool cpu_wait(Backend *backend, Error *error) {
+    (void)backend;
+    (void)error;
+    return true;
+}
+
+static void cpu_close(Backend *backend) {
+    pool_free(&((CpuBackend *)backend)->memory);
+    free(backend);
+}
+
+static CpuKernels best_kernels(bool f32) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && !getenv("SINEW_NO_AVX2"))
+        return f32 ? CPU_KERNELS(avx2_f32) : CPU_KERNELS(avx2_f64);
+#endif
+    return f32 ? CPU_KERNELS(plain_f32) : CPU_KERNELS(plain_f64);
+}
+
+Backend *cpu_backend_open(bool f32, int threads) {
+    CpuBackend *cpu = NEW(CpuBackend, 1);
+    cpu->base = (Backend){cpu_allocate,       cpu_upload, cpu_download, cpu_pass,  cpu_solve,
+                          cpu_explicit_steps, cpu_mark,   cpu_wait,     cpu_close, {0}};
+    cpu->kernels = best_kernels(f32);
+    cpu->threads = threads;
+    cpu->always_share = getenv("SINEW_TEAM") != NULL;
+    return &cpu->base;
+}

@@ -1,0 +1,10 @@
+// Explicit steps on the CPU.
+#include "cpu/kernels.h"
+#include "cpu/team.h"
+
+#include "kernels/explicit.h"
+
+void CPU_KERNEL(explicit_steps)(const Batch *batch, int variant, int worker, int workers) {
+#define STEPS(solids) explicit_steps((Team){worker, workers}, view_of(batch, variant, solids))
+    FOR_SOLIDS(batch, STEPS)
+}

@@ -1,0 +1,33 @@
+// A CG solve on the CPU.
+#include "cpu/kernels.h"
+#include "cpu/team.h"
+
+#include "kernels/cg.h"
+
+SHARED void multiply_slice(Team team, View view, int slice, Vector x, const LaneVec3 *own, LaneVec3 *y) {
+    (void)team;
+    const real *matrix = OWN(view, matrix);
+    for (int rank = view.batch->rank_start[slice], end = view.batch->rank_start[slice + 1]; rank < end;
+         rank++) {
+        const real *values = matrix + (size_t)rank * RANK_REALS;
+        const int *columns = view.batch->columns + (size_t)rank * LANES;
+        FOR_LANES (lane)
+            lane_set(y, lane,
+                     add_applied(lane_get(y, lane), load_mat3(values + lane, LANES),
+                                 sub(load(x, columns[lane]), lane_get(own, lane))));
+    }
+}
+
+SHARED void team_totals(Team team, const double *partials, int count, int arrays, double *totals) {
+    (void)team;
+    for (int array = 0; array < arrays; array++) {
+        double parts[TOTAL_PARTS] = {0};
+        for (int part = 0; part < TOTAL_PARTS && part * LANES < count; part++)
+            parts[part] = part_of_total(partials + (size_t)array * count, count, part);
+        totals[array] = lanes_sum_wide(parts);
+    }
+}
+
+void CPU_KERNEL(solve)(const Batch *batch, int variant, int worker, int workers) {
+    cg_solve((Team){worker, workers}, view_of(batch, variant, SOLIDS_ANY));
+}

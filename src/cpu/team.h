@@ -1,0 +1,87 @@
+// What the kernels' workers are on the CPU: OpenMP threads, each of which loops over the lanes.
+#ifndef SINEW_CPU_TEAM_H
+#define SINEW_CPU_TEAM_H
+
+#include "model/tables.h"
+
+#ifdef __clang__
+#define INDEPENDENT_LANES
+#else
+#define INDEPENDENT_LANES _Pragma("GCC ivdep")
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name variables
+#define FOR_LANES(lane) INDEPENDENT_LANES for (int lane = 0; lane < LANES; lane++)
+
+// The items of `count` that fall to this worker.
+#define FOR_SHARE(team, item, count) \
+    for (int item = share_start(team, count, 0), share_end = share_start(team, count, 1); item < share_end; \
+         item++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+enum { LANE_SLOTS = LANES };
+#define SLOT(lane) (lane)
+
+// Loops that a GPU unrolls, to have several loads under way. A CPU does that by itself.
+#define OVERLAPPED
+#define DEEPLY_OVERLAPPED
+
+typedef struct {
+    int worker, workers;
+} Team;
+
+SHARED int share_start(Team team, int count, int ahead) {
+    return (int)((int64_t)count * (team.worker + ahead) / team.workers);
+}
+
+SHARED void team_sync(Team team) {
+    if (team.workers > 1) {
+#pragma omp barrier
+    }
+}
+
+SHARED bool team_leader(Team team) {
+    return team.worker == 0;
+}
+
+SHARED bool lanes_leader(void) {
+    return true;
+}
+
+// The sums go by halves, as a warp's butterfly does, and use up their arrays.
+#define FOLD_LANES(values) \
+    UNROLLED \
+    for (int half = LANES / 2; half > 0; half /= 2) \
+        for (int lane = 0; lane < half; lane++) \
+    (values)[lane] += (values)[lane + half]
+
+SHARED real lanes_sum(real *values) {
+    FOLD_LANES(values);
+    return values[0];
+}
+
+SHARED double lanes_sum_wide(double *values) {
+    FOLD_LANES(values);
+    return values[0];
+}
+
+// Of numbers that are not NaN.
+SHARED double lanes_least(const double *values) {
+    double least = values[0];
+    for (int lane = 1; lane < LANES; lane++)
+        least = values[lane] < least ? values[lane] : least;
+    return least;
+}
+
+SHARED unsigned long long shared_read(const unsigned long long *place) {
+    return __atomic_load_n(place, __ATOMIC_RELAXED);
+}
+
+SHARED void shared_raise(unsigned long long *place, unsigned long long value) {
+    unsigned long long seen = shared_read(place);
+    while (seen < value &&
+           !__atomic_compare_exchange_n(place, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+}
+
+#endif

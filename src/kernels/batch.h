@@ -1,0 +1,195 @@
+// The mechanical object: all that a batch of variants keeps on its device, and how the host steers it.
+// The host fills it in without knowing the precision, since every `real` here is behind a pointer.
+#ifndef SINEW_KERNELS_BATCH_H
+#define SINEW_KERNELS_BATCH_H
+
+#include "model/tables.h"
+#include "physics/integrator.h"
+
+#include <stddef.h>
+
+// What a variant wants done in a round of passes, in this order.
+enum {
+    DO_BEGIN = 1 << 0,    // remember the state, and predict the step
+    DO_RETRY = 1 << 1,    // with DO_BEGIN: go back to the remembered state instead
+    DO_MOVE = 1 << 2,     // move the trial state along the correction
+    DO_PREDICT = 1 << 3,  // with DO_MOVE: first move it as predicted
+    DO_EVALUATE = 1 << 4, // residual, energies and tangents
+    DO_ASSEMBLE = 1 << 5,
+    DO_COARSEN = 1 << 6, // rebuild the multilevel preconditioner
+    DO_SOLVE = 1 << 7,
+    DO_ADVANCE = 1 << 8, // with DO_FINISH: take the correction as a whole linearised step
+    DO_FINISH = 1 << 9,  // reactions and work
+    DO_GAUGE = 1 << 10,
+    DO_STRESS = 1 << 11,
+    DO_EXPLICIT = 1 << 12,
+};
+
+// How a correction changes the state. The matrix is displacement K + velocity C + acceleration M.
+typedef struct {
+    double displacement, velocity, acceleration;
+} Rates;
+
+typedef struct {
+    unsigned todo;
+    bool iterated;   // Newton's method: exact tangents, and damping with the tangent at the step's start
+    bool multilevel; // else Jacobi
+    int steps;       // of DO_EXPLICIT, from first_step
+    int64_t first_step;
+    double time, dt;
+    double lead; // forces are extrapolated by the tangent to u + lead v
+    Rates rates;
+    double advance;      // the share of the correction that DO_MOVE takes
+    double spring_floor; // see spring_side_stiffness
+} Control;
+
+// Sums over the rows and cells. Norms are squared.
+typedef enum {
+    TOTAL_RESIDUAL,
+    TOTAL_EXTERNAL,
+    TOTAL_REACTION,
+    TOTAL_INERTIAL,
+    TOTAL_SLOPE, // residual . correction
+    TOTAL_CORRECTION,
+    TOTAL_DISPLACEMENT,
+    TOTAL_KINETIC,
+    TOTAL_ROW_ENERGY,
+    TOTAL_ROW_POWER,
+    TOTAL_STEP_WORK,
+    TOTAL_BAD_ROW, // the least row whose state is not finite
+    TOTAL_CELL_ENERGY,
+    TOTAL_CELL_POWER,
+    TOTAL_SMALLEST_J,
+    TOTAL_BAD_CELL,  // the least cell, counting in bundles, whose energy is not finite
+    TOTAL_RUN_WORK,  // this and the next grow over all explicit steps
+    TOTAL_RUN_LOSS,  // at the rows
+    TOTAL_CELL_LOSS, // in the cells
+    TOTAL_COUNT
+} Total;
+
+typedef enum { CG_CONVERGED, CG_OUT_OF_ITERATIONS, CG_NEGATIVE_CURVATURE, CG_BROKE_DOWN } CgVerdict;
+
+typedef struct {
+    CgVerdict verdict;
+    int iterations;
+    double residual_square, rhs_square;
+    double slope; // right-hand side . solution
+} CgResult;
+
+// Explicit steps report a blow-up as one integer, whose maximum over all rows is the same in any order: the
+// earliest step of the call, then the greatest speed, then the least row.
+enum { BLOWUP_ROW_BITS = 28, BLOWUP_STEP_SHIFT = 44, MAX_STEPS_PER_CALL = 1 << 19 };
+
+typedef struct {
+    CgResult cg;
+    unsigned long long blowup; // 0 for none
+    double totals[TOTAL_COUNT];
+} Outcome;
+
+// The kernels are compiled once for each of these, so that simple cells do not pay for general ones.
+typedef enum { SOLIDS_NONE, SOLIDS_HOOKE_TET4, SOLIDS_TET4, SOLIDS_ANY } Solids;
+
+enum { STAGE_VECTORS = 5, RIGID_MODES = 6, CG_SUMS = 3 };
+
+// A vector is [3][rows]. A sliced table gives each slice as many ranks as its longest row needs, and holds
+// entry k of a row at (start[slice] + k) * LANES + lane.
+typedef struct {
+    int variants, rows, slices, ranks;
+    int solid_blocks, bundles, corner_count;
+    int groups, group_pair_count, coarse_stride;
+    int spring_shift; // a spring's entry is its other row, with its law in the bits from here up
+    int partial_stride, max_gauges;
+    int64_t record_count; // of one layer: the tangents at the trial state, or at the step's start
+    Solids solids;
+    Integrator integrator;
+    bool implicit;
+
+    Control *controls; // [variants]
+    Outcome *outcomes; // [variants]
+    double *readings;  // [variants][max_gauges][GAUGE_READINGS]
+
+    // Shared by the variants. Arrays that the scene does not need are NULL.
+    real *rest;
+    int *slice_body;
+    int *rank_start, *columns; // sliced: each row's neighbours, padded with the row itself
+    int *row_length, *rank_slice;
+    uint32_t *springs; // sliced like the columns
+    SolidBlock *blocks;
+    int *cell_rows;               // by corner
+    int *corner_start, *corners;  // sliced: each row's corners, padded with corner_count
+    uint32_t *pair_start, *pairs; // for each entry of the columns, the pairs of corners that add to it
+    int *group_start, *slice_group;
+    GroupPair *group_pairs;
+
+    // The rest belongs to variant 0; another variant's lies a multiple of variant_bytes further on.
+    size_t variant_bytes;
+    Settings *settings;
+    Law *laws;
+    real *spring_laws;
+    Rayleigh *damping; // by body
+    bool *body_turns;  // whether its stiffness turns with it, as that of `linear` does not
+    real *mass;        // by row: the sum of that row of the mass matrix
+    real *coupling;    // sliced: a consistent mass matrix's other entries
+    uint32_t *tags;
+    Attachment *attachments;
+    Load *loads;
+    LoadFace *faces;
+    Motion *motions;
+    CurvePoint *curves;
+    Gauge *gauges;
+    int *gauged_rows;
+
+    real *u, *v, *a; // displacement, velocity, acceleration
+    real *u_start, *v_start, *a_start;
+    real *stages;                     // STAGE_VECTORS vectors of scratch: for explicit stages, CG and stress
+    real *force, *residual, *applied; // all forces; those less inertia; loads and gravity
+    real *reaction, *last_load;       // at the last finished step; their sum with the loads
+    real *corner_forces;              // [corner_count + 1][3]; the last stays zero
+    real *records;                    // [layers][record_count][3]
+    double *partials;                 // [TOTAL_COUNT][partial_stride]
+
+    // The matrix is applied as (A x)[i] = (own[i] + extra[i]) x[i] + sum of A[i][j] (x[j] - x[i]). Internal
+    // forces ignore a translation, and in this form rounding cannot make them notice one.
+    real *matrix; // [ranks][9][LANES]
+    real *own;    // by row
+    real *extra;  // three vectors
+    real *inverse_diagonal;
+    real *x, *r, *z, *p, *s; // of CG; x is the correction
+    double *cg_partials;     // [CG_SUMS][slices]
+
+    real *arms;                       // each row's place from the first of its slice
+    real *frames, *built_frames;      // [slices][9] a slice's turn since the last build, and from rest then
+    real *levers;                     // [slices][3] a slice's place in its group at the last build
+    real *slice_inverses;             // [slices][36]
+    double *coarse, *panels, *floors; // the matrix of the groups while it is inverted
+    float *coarse_inverse;            // [groups * 6][coarse_stride]
+    real *slice_loads, *coarse_load, *coarse_motion;
+} Batch;
+
+// X(name, mask, items): a pass runs kernel function `name` on each item, for the variants whose todo meets
+// the mask. An item is the work of LANES lanes.
+#define PASSES(X) \
+    X(begin_step, DO_BEGIN, batch->slices) \
+    X(move_trial, DO_MOVE, batch->slices) \
+    X(evaluate_cells, DO_EVALUATE, batch->bundles) \
+    X(evaluate_rows, DO_EVALUATE, batch->slices) \
+    X(assemble_blocks, DO_ASSEMBLE, batch->ranks) \
+    X(assemble_diagonal, DO_ASSEMBLE, batch->slices) \
+    X(follow_slices, DO_ASSEMBLE, batch->groups ? batch->slices : 0) \
+    X(clear_coarse, DO_COARSEN, batch->groups *RIGID_MODES) \
+    X(project_groups, DO_COARSEN, batch->group_pair_count *RIGID_MODES) \
+    X(invert_slices, DO_COARSEN, batch->groups < batch->slices ? batch->slices : 0) \
+    X(find_floors, DO_COARSEN, batch->groups) \
+    X(sweep_panel, DO_COARSEN, batch->coarse_stride / LANES) \
+    X(sweep_rest, DO_COARSEN, batch->groups *RIGID_MODES) \
+    X(store_inverse, DO_COARSEN, batch->groups *RIGID_MODES) \
+    X(finish_step, DO_FINISH, batch->slices) \
+    X(add_totals, DO_EVALUATE | DO_FINISH, TOTAL_COUNT) \
+    X(read_gauges, DO_GAUGE, batch->max_gauges) \
+    X(stress_cells, DO_STRESS, batch->bundles) \
+    X(stress_rows, DO_STRESS, batch->slices)
+
+#define PASS_ENUMERATOR(name, mask, items) PASS_##name,
+typedef enum { PASSES(PASS_ENUMERATOR) PASS_COUNT } Pass;
+
+#endif

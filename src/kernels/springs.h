@@ -1,0 +1,108 @@
+// Springs. Each is evaluated from both of its ends, so that a row needs nothing but its neighbours' state.
+#ifndef SINEW_KERNELS_SPRINGS_H
+#define SINEW_KERNELS_SPRINGS_H
+
+#include "kernels/view.h"
+#include "physics/spring.h"
+
+// Law 0 has no stiffness and no damping: it pads the table.
+typedef struct {
+    const uint32_t *entries;
+    const real *laws;
+    int shift;
+    Vector rest;
+} SpringTable;
+
+SHARED SpringTable spring_table(View view) {
+    SpringTable table = {view.batch->springs, OWN(view, spring_laws), view.batch->spring_shift,
+                         rest_positions(view)};
+    return table;
+}
+
+SHARED int spring_other(SpringTable table, uint32_t entry) {
+    return (int)(entry & ((1U << table.shift) - 1));
+}
+
+SHARED Spring spring_of(SpringTable table, uint32_t entry, Vec3 own_rest, Vec3 moved) {
+    int law = SPRING_LAW_SIZE * (int)(entry >> table.shift);
+    return spring_state(table.laws[law], table.laws[law + 1], table.laws[law + 2], table.laws[law + 3],
+                        sub(load(table.rest, spring_other(table, entry)), own_rest), moved);
+}
+
+SHARED Spring spring_between(SpringTable table, uint32_t entry, Vector u, int row) {
+    return spring_of(table, entry, load(table.rest, row),
+                     sub(load(u, spring_other(table, entry)), load(u, row)));
+}
+
+typedef struct {
+    LaneVec3 force;
+    real energy[LANE_SLOTS], power[LANE_SLOTS]; // of whole springs, so twice the row's share
+} SpringSums;
+
+SHARED void add_spring_tensions(View view, State state, int slice, SpringSums *sums) {
+    SpringTable table = spring_table(view);
+    LaneVec3 rest, u, v;
+    FOR_LANES (lane) {
+        lane_set(&rest, lane, load(table.rest, slice * LANES + lane));
+        lane_set(&u, lane, load(state.u, slice * LANES + lane));
+        lane_set(&v, lane, load(state.v, slice * LANES + lane));
+    }
+    int end = view.batch->rank_start[slice + 1];
+    for (int rank = view.batch->rank_start[slice]; rank < end; rank++) {
+        const uint32_t *entries = table.entries + (size_t)rank * LANES;
+        FOR_LANES (lane) {
+            int other = spring_other(table, entries[lane]);
+            Vec3 moved = sub(load(state.u, other), lane_get(&u, lane));
+            Vec3 speed = sub(load(state.v, other), lane_get(&v, lane));
+            Spring spring = spring_of(table, entries[lane], lane_get(&rest, lane), moved);
+            real opening = dot(spring.span, speed), drag = spring.drag * opening;
+            lane_set(&sums->force, lane,
+                     add_scaled(lane_get(&sums->force, lane), spring.pull + drag, spring.span));
+            sums->power[SLOT(lane)] = real_fma(drag, opening, sums->power[SLOT(lane)]);
+            sums->energy[SLOT(lane)] += spring.energy;
+        }
+    }
+}
+
+// Adds -rate K v, with K the tangent at u. The part `damping` of the rate dissipates.
+SHARED void add_spring_rates(View view, State state, Vector u, real rate, real damping, int slice,
+                             SpringSums *sums) {
+    SpringTable table = spring_table(view);
+    int end = view.batch->rank_start[slice + 1];
+    for (int rank = view.batch->rank_start[slice]; rank < end; rank++) {
+        const uint32_t *entries = table.entries + (size_t)rank * LANES;
+        FOR_LANES (lane) {
+            int row = slice * LANES + lane;
+            Vec3 speed = sub(load(state.v, spring_other(table, entries[lane])), load(state.v, row));
+            Vec3 change =
+                spring_differential(spring_between(table, entries[lane], u, row), state.spring_floor, speed);
+            lane_set(&sums->force, lane, add_scaled(lane_get(&sums->force, lane), rate, change));
+            sums->power[SLOT(lane)] = real_fma(damping, dot(change, speed), sums->power[SLOT(lane)]);
+        }
+    }
+}
+
+SHARED void add_spring_forces(View view, State state, real damping, int slice, SpringSums *sums) {
+    add_spring_tensions(view, state, slice, sums);
+    real now = state.iterated ? 0 : damping;
+    if (state.lead + now != 0)
+        add_spring_rates(view, state, state.u, state.lead + now, now, slice, sums);
+    if (state.iterated && damping != 0)
+        add_spring_rates(view, state, VECTOR(view, u_start), damping, damping, slice, sums);
+}
+
+// A spring's entry in the matrix.
+SHARED Mat3 spring_block(View view, size_t entry, int row, real damping) {
+    SpringTable table = spring_table(view);
+    const Control *control = view.control;
+    real k = (real)control->rates.displacement, c = (real)control->rates.velocity;
+    real floor_share = (real)control->spring_floor;
+    Spring spring = spring_between(table, table.entries[entry], VECTOR(view, u), row);
+    if (!control->iterated || damping == 0)
+        return spring_matrix(spring, floor_share, -(k + c * damping), -c);
+    Spring at_start = spring_between(table, table.entries[entry], VECTOR(view, u_start), row);
+    return mat3_add(spring_matrix(spring, floor_share, -k, -c),
+                    spring_matrix(at_start, floor_share, -c * damping, 0));
+}
+
+#endif

@@ -1,0 +1,127 @@
+#include "model/model.h"
+
+#include "base/text.h"
+#include "mesh/topology.h"
+#include "model/topology.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void add_own_set_names(const SceneBody *body, Error *error) {
+    for (int i = 0; i < body->set_count; i++) {
+        size_t length = strlen(error->message);
+        snprintf(error->message + length, sizeof error->message - length, "%s'%s'",
+                 i ? ", " : "; the body defines ", body->sets[i].name);
+    }
+}
+
+bool body_find_set(MeshSet *set, const SceneBody *body, const Mesh *mesh, const char *name, Pool *pool,
+                   Error *error) {
+    for (int i = 0; i < body->set_count; i++)
+        if (strcmp(body->sets[i].name, name) == 0)
+            return set_from_selector(set, mesh, &body->sets[i].selector, pool, error);
+    if (set_from_name(set, mesh, name, pool, error))
+        return true;
+    add_own_set_names(body, error);
+    return false;
+}
+
+static bool mark_region(ModelBody *body, const SceneBody *scene, int region, Error *error) {
+    const SceneRegion *entry = &scene->regions[region - 1];
+    Pool pool = {0};
+    MeshSet set;
+    bool found = body_find_set(&set, scene, &body->mesh, entry->set, &pool, error);
+    const int *cells = NULL;
+    int count = found ? set_cells(&set, &body->mesh, &pool, &cells) : 0;
+    for (int i = 0; i < count; i++)
+        body->cell_region[cells[i]] = region;
+    pool_free(&pool);
+    if (found && count == 0)
+        error_set(error, STATUS_BAD_INPUT, "set '%s' holds no whole cell, so no material can fill it",
+                  entry->set);
+    if (count == 0)
+        error_prefix(error, "%s: ", entry->where);
+    return count > 0;
+}
+
+static bool check_material(const SceneMaterial *material, CellType type, Error *error) {
+    const char *model = material_model_name(material->model), *cells = cell_type_name(type);
+    if (material->model == MODEL_SPRINGS)
+        return cell_corner_count(type) == cell_node_count(type) ||
+               FAIL(error, STATUS_BAD_INPUT,
+                    "%s: springs join corners, and %s cells have nodes on their edges too; use a first-order "
+                    "mesh",
+                    material->where, cells);
+    if (cell_dimension(type) < 3)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: '%s' is a solid material, and the mesh has only %s cells; fill it with tets, for "
+                    "instance with Gmsh or TetGen, or use 'model: springs'",
+                    material->where, model, cells);
+    if (material->model == MODEL_COROTATIONAL && material->rotation == ROTATION_QR && type != CELL_TET4)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: 'rotation: qr' is for tet4 cells, and these are %s; use 'rotation: polar'",
+                    material->where, cells);
+    return true;
+}
+
+static bool check_materials(const ModelBody *body, const SceneBody *scene, Error *error) {
+    for (const CellBlock *block = body->mesh.blocks; block < body->mesh.blocks + body->mesh.block_count;
+         block++)
+        for (int cell = block->first, checked = -1; cell < block->first + block->count; cell++) {
+            int region = cell_region(body, cell);
+            if (region != checked && !check_material(body_material(scene, region), block->type, error))
+                return false;
+            checked = region;
+        }
+    return true;
+}
+
+static bool add_body(Model *model, const SceneBody *scene, Error *error) {
+    ModelBody *body = &model->bodies[model->body_count];
+    if (!mesh_create(&body->mesh, &scene->mesh, error)) {
+        error_prefix(error, "%s: ", scene->mesh_where);
+        return false;
+    }
+    model->body_count++;
+    if (body->mesh.node_count > INT_MAX - model->node_count)
+        return FAIL(error, STATUS_BAD_INPUT, "%s: the bodies have more than %d nodes in all", scene->where,
+                    INT_MAX);
+    body->name = pool_format(&model->pool, "%s", scene->name);
+    double low[3], high[3];
+    mesh_bounds(&body->mesh, low, high);
+    body->diagonal = norm(sub(vec3_from(high), vec3_from(low)));
+    body->first_node = model->node_count;
+    body->first_material = model->material_count;
+    body->material_count = 1 + scene->region_count;
+    model->node_count += body->mesh.node_count;
+    model->material_count += body->material_count;
+    if (scene->region_count)
+        body->cell_region = POOL_NEW(&model->pool, int, body->mesh.cell_count);
+    for (int region = 1; region <= scene->region_count; region++)
+        if (!mark_region(body, scene, region, error))
+            return false;
+    return check_materials(body, scene, error);
+}
+
+Model *model_create(const Scene *scene, Error *error) {
+    Model *model = NEW(Model, 1);
+    model->bodies = POOL_NEW(&model->pool, ModelBody, scene->body_count);
+    bool built = true;
+    for (int b = 0; built && b < scene->body_count; b++)
+        built = add_body(model, &scene->bodies[b], error);
+    if (built && topology_build(model, scene, error))
+        return model;
+    model_free(model);
+    return NULL;
+}
+
+void model_free(Model *model) {
+    if (!model)
+        return;
+    for (int b = 0; b < model->body_count; b++)
+        mesh_free(&model->bodies[b].mesh);
+    pool_free(&model->pool);
+    free(model);
+}

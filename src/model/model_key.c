@@ -1,0 +1,73 @@
+// A hash of everything in a scene that the model, or the shape of a batch, depends on.
+#include "model/model.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+static void mix(uint64_t *key, const void *bytes, size_t size) {
+    *key = XXH3_64bits_withSeed(bytes, size, *key);
+}
+
+static void mix_number(uint64_t *key, double number) {
+    mix(key, &number, sizeof number);
+}
+
+static void mix_text(uint64_t *key, const char *text) {
+    mix(key, text, text ? strlen(text) : 0);
+}
+
+static void mix_mesh(uint64_t *key, const MeshSource *mesh) {
+    mix_number(key, mesh->kind);
+    mix_text(key, mesh->path);
+    mix(key, mesh->size, sizeof mesh->size);
+    mix(key, mesh->cells, sizeof mesh->cells);
+    mix_number(key, mesh->element);
+    mix(key, mesh->nodes, (size_t)mesh->node_count * sizeof(double[3]));
+    for (int type = 0; type < CELL_TYPE_COUNT; type++)
+        mix(key, mesh->inline_cells[type].nodes,
+            (size_t)mesh->inline_cells[type].count * cell_node_count((CellType)type) * sizeof(int));
+    mix_number(key, mesh->order);
+    mix(key, mesh->scale, sizeof mesh->scale);
+    mix(key, mesh->rotate_axis, sizeof mesh->rotate_axis);
+    mix_number(key, mesh->rotate_degrees);
+    mix(key, mesh->translate, sizeof mesh->translate);
+}
+
+static void mix_set(uint64_t *key, const SceneBody *body, const char *name) {
+    mix_text(key, name);
+    for (int i = 0; i < body->set_count; i++) {
+        const Selector *selector = &body->sets[i].selector;
+        if (strcmp(body->sets[i].name, name) != 0)
+            continue;
+        mix_number(key, selector->kind);
+        mix(key, selector->box, sizeof selector->box);
+        mix(key, selector->point, sizeof selector->point);
+        mix_number(key, selector->radius);
+        mix(key, selector->nodes, (size_t)selector->node_count * sizeof(int));
+    }
+}
+
+static void mix_body(uint64_t *key, const SceneBody *body) {
+    mix_text(key, body->name);
+    mix_mesh(key, &body->mesh);
+    for (int region = 0; region <= body->region_count; region++) {
+        const SceneMaterial *material = body_material(body, region);
+        mix_number(key, material->model);
+        mix_number(key, material->rotation);
+        mix_number(key, material->bend > 0);
+        if (region)
+            mix_set(key, body, body->regions[region - 1].set);
+    }
+}
+
+uint64_t model_key(const Scene *scene) {
+    uint64_t key = 0;
+    mix_number(&key, scene->solver.integrator);
+    mix_number(&key, scene->solver.precision);
+    mix_number(&key, scene->solver.mass);
+    mix_number(&key, scene->solver.newton.iterate);
+    mix_number(&key, may_use_multilevel(scene));
+    for (int b = 0; b < scene->body_count; b++)
+        mix_body(&key, &scene->bodies[b]);
+    return key;
+}

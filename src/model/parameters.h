@@ -1,0 +1,86 @@
+// A variant's tables, in double and in the order of the rows, and the steps that fill them.
+#ifndef SINEW_MODEL_PARAMETERS_H
+#define SINEW_MODEL_PARAMETERS_H
+
+#include "model/topology.h"
+#include "model/variant.h"
+
+// The history's columns before the gauges'.
+enum {
+    COLUMN_STEP,
+    COLUMN_TIME,
+    COLUMN_KINETIC,
+    COLUMN_ELASTIC,
+    COLUMN_WORK,
+    COLUMN_DISSIPATED,
+    COLUMN_CG_ITERATIONS,
+    FIXED_COLUMNS
+};
+
+// Bounds on the modes of the rest shape.
+typedef struct {
+    double frequency_square; // of the fastest
+    double typical_square;   // the mean of the rows' own bounds
+    double damping_rate;     // the greatest
+    double damping_time;     // the least damping rate over squared frequency
+} Spectrum;
+
+// kernels/batch.h describes the arrays of the same names.
+struct Parameters {
+    Settings settings;
+    Law *laws;
+    double *spring_laws;
+    Rayleigh *damping;
+    bool *body_turns;
+    double *mass, *coupling;
+    double *lumped_mass; // whatever the mass matrix
+    uint32_t *tags;
+    LIST(Attachment) attachments;
+    LIST(Load) loads;
+    LIST(LoadFace) faces;
+    LIST(Motion) motions;
+    LIST(CurvePoint) curves;
+    LIST(Gauge) gauges;
+    LIST(int) gauged_rows;
+    double *u, *v; // [3][rows], at step 0
+    Spectrum spectrum;
+    bool multilevel;
+    bool has_follower;  // a pressure that follows its faces
+    const char *unheld; // why a static scene has no equilibrium to find, or NULL
+};
+
+typedef struct {
+    int row;
+    Attachment attachment;
+} PendingAttachment;
+
+// What the steps share while a variant is built. Each fails with an Error that says where in the scene.
+typedef struct {
+    const Model *model;
+    const Scene *scene;
+    Variant *variant;
+    Parameters *parameters;
+    Pool scratch;
+    Error *error;
+    Curve *scene_curves;
+    Curve ramp; // from 0 to 1 over the run
+    LIST(PendingAttachment) pending;
+} VariantBuilder;
+
+// The set `name` of body b, for the entry at `where`.
+bool builder_set(VariantBuilder *builder, int b, const char *where, const char *name, MeshSet *set);
+
+// A scene's curve, or where it names none, the ramp or a constant.
+Curve builder_curve(VariantBuilder *builder, int curve, bool ramps);
+
+void add_laws(VariantBuilder *builder, int b);
+bool add_masses(VariantBuilder *builder, int b);
+bool hold_axes(VariantBuilder *builder, int b);
+bool add_initial_state(VariantBuilder *builder, int b); // after the masses and the held axes
+bool add_motions(VariantBuilder *builder, int b);       // after the initial state and the time
+bool add_loads(VariantBuilder *builder, int b);         // after the time
+void add_warnings(VariantBuilder *builder);             // last
+
+Spectrum bound_spectrum(const Model *model, const Parameters *parameters);
+
+#endif

@@ -1,0 +1,96 @@
+// The stable explicit step. Each cell's and spring's stiffness is bounded by a diagonal, so the step is safe
+// for certain about the rest shape; the true limit is typically one and a half to two times as long.
+#include "mesh/topology.h"
+#include "model/parameters.h"
+#include "physics/element.h"
+#include "physics/spring.h"
+
+#include <stdlib.h>
+
+// By Cauchy-Schwarz, a point's energy is at most (lambda + 2 mu) (sum |g|) (sum |g| |u|^2) / 2 a volume.
+static void bound_cell(const Topology *t, const SolidBlock *block, const Law *law, int cell,
+                       float *by_corner) {
+    int nodes = cell_node_count(block->type);
+    const int first = block->first_corner + cell;
+    Vec3 rest[MAX_CELL_NODES] = {0};
+    for (int a = 0; a < nodes; a++) {
+        const double *x = t->rest + t->cell_rows[first + a * block->stride];
+        rest[a] = vec3(x[0], x[t->rows], x[2 * (size_t)t->rows]);
+    }
+    for (int q = 0; q < quadrature_count(block->type); q++) {
+        CellPoint point = {0};
+        cell_point(block->type, q, rest, &point);
+        double sizes[MAX_CELL_NODES], sum = 0;
+        for (int a = 0; a < nodes; a++)
+            sum += sizes[a] = norm(point.gradients[a]);
+        for (int a = 0; a < nodes; a++)
+            by_corner[first + a * block->stride] +=
+                (float)((real_max(law->lambda, 0) + 2 * law->mu) * point.volume * sum * sizes[a]);
+    }
+}
+
+typedef struct {
+    double stiffness, damping;
+    double damping_time; // the least ratio of the two among the row's parts
+} RowBound;
+
+static RowBound bound_row(const Topology *t, const Parameters *p, const float *by_corner, int row) {
+    int slice = row / LANES, lane = row % LANES;
+    RowBound bound = {0, 0, INFINITY};
+    for (int rank = t->corner_start[slice]; rank < t->corner_start[slice + 1]; rank++)
+        bound.stiffness += (double)by_corner[t->corners[(size_t)rank * LANES + lane]];
+    if (bound.stiffness > 0)
+        bound.damping_time = 0;
+    for (int rank = t->rank_start[slice]; t->springs && rank < t->rank_start[slice + 1]; rank++) {
+        size_t entry = (size_t)rank * LANES + lane;
+        const double *law = p->spring_laws + SPRING_LAW_SIZE * (t->springs[entry] >> t->spring_shift);
+        int moving_ends = (p->tags[t->columns[entry]] & TAG_AXES) == TAG_AXES ? 1 : 2;
+        bound.stiffness += moving_ends * law[0];
+        bound.damping += moving_ends * law[1];
+        if (law[0] > 0) // a taut spring also swings sideways, where its damper does nothing
+            bound.damping_time = real_min(bound.damping_time, law[2] < 1 ? 0 : law[1] / law[0]);
+    }
+    return bound;
+}
+
+Spectrum bound_spectrum(const Model *model, const Parameters *p) {
+    const Topology *t = model->topology;
+    float *by_corner = NEW(float, t->corner_count + 1);
+    for (const SolidBlock *block = t->blocks; block < t->blocks + t->block_count; block++) {
+#pragma omp parallel for if (block->count > MESH_PARALLEL_MINIMUM)
+        for (int cell = 0; cell < block->count; cell++)
+            bound_cell(t, block, &p->laws[block->material], cell, by_corner);
+    }
+    Spectrum spectrum = {0, 0, 0, INFINITY};
+    int free_rows = 0;
+    for (int row = 0; row < t->rows; row++) {
+        if ((p->tags[row] & TAG_AXES) == TAG_AXES)
+            continue;
+        RowBound bound = bound_row(t, p, by_corner, row);
+        Rayleigh rayleigh = p->damping[t->slice_body[row / LANES]];
+        double mass = p->lumped_mass[row], square = mass > 0 ? bound.stiffness / mass : (double)INFINITY;
+        spectrum.frequency_square = real_max(square, spectrum.frequency_square);
+        spectrum.typical_square += square;
+        spectrum.damping_rate = real_max(rayleigh.mass + rayleigh.stiffness * square + bound.damping / mass,
+                                         spectrum.damping_rate);
+        spectrum.damping_time =
+            real_min(bound.damping_time + rayleigh.stiffness + rayleigh.mass / square, spectrum.damping_time);
+        free_rows++;
+    }
+    spectrum.typical_square /= free_rows ? free_rows : 1;
+    free(by_corner);
+    return spectrum;
+}
+
+// Each is the scheme's limit for x'' + rate x' + frequency^2 x = 0.
+double variant_stable_dt(const Model *model, const Variant *variant) {
+    (void)model;
+    Spectrum s = variant->parameters->spectrum;
+    double rate = s.damping_rate, dt = 4 / (sqrt(4 * s.frequency_square + rate * rate) + rate);
+    if (variant->scene->solver.integrator == INTEGRATOR_RK4)
+        dt =
+            2.6 / real_max(sqrt(s.frequency_square), rate); // RK4's region holds the half disc of this radius
+    if (variant->scene->solver.integrator == INTEGRATOR_FORWARD_EULER)
+        dt = real_min(s.damping_time, 2 / rate);
+    return isfinite(dt) ? dt : 0;
+}

@@ -1,0 +1,85 @@
+// The entries of the tables that the model builds and the kernels read.
+#ifndef SINEW_MODEL_TABLES_H
+#define SINEW_MODEL_TABLES_H
+
+#include "physics/cell_type.h"
+#include "physics/law.h"
+#include "physics/motion.h"
+
+#include <stdint.h>
+
+// The solver calls a used node a row, and works on slices of LANES rows: a warp on the GPU, a few SIMD
+// vectors on the CPU. Cells are taken LANES at a time too, in bundles.
+enum { LANES = 32 };
+
+// Cells of one element and material. Tables with an entry for each corner hold corner a of cell c at
+// first_corner + a * stride + c.
+typedef struct {
+    CellType type;
+    int material;
+    int count, stride;
+    int first_bundle, first_corner;
+    uint32_t first_pair; // corners a and b of cell c are the pair first_pair + (c * nodes + a) * nodes + b
+    int record_size;     // how many vectors hold the tangent at a quadrature point
+    int64_t first_record;
+} SolidBlock;
+
+// Rows of two aggregates between which the matrix has entries.
+typedef struct {
+    int group, other; // other <= group
+} GroupPair;
+
+// A row's tag has a bit for each held axis, and above them 1 + the index of its first attachment, or 0.
+enum { TAG_AXES = 7, TAG_ATTACHMENT_SHIFT = 3 };
+
+typedef enum { ATTACH_FORCE, ATTACH_PRESSURE, ATTACH_MOTION } AttachmentKind;
+
+// A load or a motion at one row. Those of a row follow each other.
+typedef struct {
+    AttachmentKind kind;
+    bool last;
+    unsigned axes; // that the motion moves
+    int source;    // the load or motion
+    int face, corner;
+    double share;            // of a force's vector
+    double start[3], arm[3]; // the row's initial displacement, and its place from the centre of the turn
+} Attachment;
+
+typedef struct {
+    double vector[3];
+    double pressure; // along the faces' normals
+    bool follows;
+    Curve curve;
+} Load;
+
+typedef struct {
+    CellType type;
+    int rows[MAX_FACE_NODES];
+} LoadFace;
+
+typedef struct {
+    double mass, stiffness;
+} Rayleigh;
+
+enum { GAUGE_READINGS = 6 };
+
+// Sums over a set, for the history: a probe's displacement, or a support's force and moment.
+typedef struct {
+    int first, count; // in the table of gauged rows
+    unsigned axes;    // that the support holds; 0 for a probe
+    bool at_rest;     // whether moments are taken at the rest positions
+    double origin[3]; // what the body's rest positions are measured from
+} Gauge;
+
+typedef struct {
+    double gravity[3];
+    Curve gravity_curve;
+    double dt;
+    double speed_limit; // above this an explicit run has blown up
+    double cg_tolerance;
+    int cg_max_iterations;
+    int gauge_count;
+    bool has_attachments;
+} Settings;
+
+#endif

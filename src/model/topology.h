@@ -1,0 +1,60 @@
+// The order and the pattern in which the solver sees the meshes. It depends on the meshes and their regions,
+// never on a number that a sweep might vary. kernels/batch.h describes the layout of a sliced table.
+#ifndef SINEW_MODEL_TOPOLOGY_H
+#define SINEW_MODEL_TOPOLOGY_H
+
+#include "model/model.h"
+#include "model/tables.h"
+
+// Each material has a law for each kind of spring. Law 0 is no spring.
+typedef enum { SPRING_EDGE, SPRING_SHEAR, SPRING_BEND, SPRING_KINDS } SpringKind;
+
+static inline int spring_law(int material, SpringKind kind) {
+    return 1 + SPRING_KINDS * material + (int)kind;
+}
+
+struct Topology {
+    int rows, slices;
+    int *node_of_row; // -1 for a row that only fills a slice
+    int *row_of_node; // -1 for an unused node
+    int *slice_body;
+    double (*origins)[3]; // by body: its centre, so that f32 spends its digits on the body itself
+    double *rest;         // [3][rows], from the body's origin
+
+    int ranks;
+    int *rank_start, *rank_slice, *row_length, *columns;
+    uint32_t *springs; // NULL without springs
+    int spring_shift;
+
+    int block_count, bundles, corner_count;
+    SolidBlock *blocks;
+    int *cell_rows;
+    int *cell_of_lane; // [bundles * LANES] the cell's number in its body
+    int64_t record_count;
+    int *corner_start, *corners;
+    uint32_t *pair_start, *pairs; // NULL for an explicit integrator
+
+    int groups, group_pair_count; // 0 unless the multilevel preconditioner may be used
+    int *group_start, *slice_group;
+    GroupPair *group_pairs;
+};
+
+bool topology_build(Model *model, const Scene *scene, Error *error);
+
+// The parts of topology_build after the rows have their order and pattern.
+bool topology_add_cells(Model *model, const Scene *scene, Error *error);
+void topology_add_pairs(Model *model);
+
+// Where a row's entry for another row is in the sliced tables. The entry must exist.
+size_t topology_entry(const Topology *topology, int row, int other);
+
+static inline int body_row(const Model *model, const ModelBody *body, int node) {
+    return model->topology->row_of_node[body->first_node + node];
+}
+
+// "node 7 of body 'liver', at (x, y, z)" and "cell 12 of body 'liver'", in the user's numbering. The caller
+// frees them.
+char *describe_row(const Model *model, int row);
+char *describe_cell(const Model *model, int lane_of_bundles);
+
+#endif

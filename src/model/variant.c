@@ -1,0 +1,256 @@
+#include "model/parameters.h"
+#include "physics/spring.h"
+
+#include <stdlib.h>
+
+bool builder_set(VariantBuilder *builder, int b, const char *where, const char *name, MeshSet *set) {
+    if (body_find_set(set, &builder->scene->bodies[b], &builder->model->bodies[b].mesh, name,
+                      &builder->scratch, builder->error))
+        return true;
+    error_prefix(builder->error, "%s: ", where);
+    return false;
+}
+
+Curve builder_curve(VariantBuilder *builder, int curve, bool ramps) {
+    if (curve != NO_CURVE)
+        return builder->scene_curves[curve];
+    builder->variant->depends_on_span |= ramps;
+    return ramps ? builder->ramp : (Curve){0, 0};
+}
+
+// Also those that nothing uses, since a set that selects nothing is a mistake either way.
+static bool check_sets(VariantBuilder *builder, int b) {
+    const SceneBody *body = &builder->scene->bodies[b];
+    for (const SceneSet *entry = body->sets; entry < body->sets + body->set_count; entry++) {
+        MeshSet set;
+        if (mesh_has_set(&builder->model->bodies[b].mesh, entry->name))
+            return FAIL(builder->error, STATUS_BAD_INPUT,
+                        "%s: the mesh has a set named '%s' already; choose another name", entry->where,
+                        entry->name);
+        if (!builder_set(builder, b, entry->where, entry->name, &set))
+            return false;
+    }
+    return true;
+}
+
+static void allocate_tables(VariantBuilder *builder) {
+    const Model *model = builder->model;
+    const Topology *t = model->topology;
+    Pool *pool = &builder->variant->pool;
+    Parameters *p = builder->parameters = builder->variant->parameters = POOL_NEW(pool, Parameters, 1);
+    builder->variant->body_mass = POOL_NEW(pool, double, model->body_count);
+    p->laws = POOL_NEW(pool, Law, model->material_count);
+    p->spring_laws = POOL_NEW(pool, double, SPRING_LAW_SIZE *spring_law(model->material_count, SPRING_EDGE));
+    p->damping = POOL_NEW(pool, Rayleigh, model->body_count);
+    p->body_turns = POOL_NEW(pool, bool, model->body_count);
+    p->mass = POOL_NEW(pool, double, t->rows);
+    p->lumped_mass = POOL_NEW(pool, double, t->rows);
+    if (builder->scene->solver.mass == MASS_CONSISTENT &&
+        builder->scene->solver.integrator != INTEGRATOR_STATIC)
+        p->coupling = POOL_NEW(pool, double, (size_t)t->ranks *LANES);
+    p->tags = POOL_NEW(pool, uint32_t, t->rows);
+    p->u = POOL_NEW(pool, double, 3 * (size_t)t->rows);
+    p->v = POOL_NEW(pool, double, 3 * (size_t)t->rows);
+    for (int row = 0; row < t->rows; row++)
+        p->tags[row] = t->node_of_row[row] < 0 ? TAG_AXES : 0;
+}
+
+static bool settle_time(VariantBuilder *builder) {
+    const double safety = 0.9, most_steps = 1e12;
+    Variant *variant = builder->variant;
+    const SceneTime *time = &builder->scene->time;
+    builder->parameters->spectrum = bound_spectrum(builder->model, builder->parameters);
+    if (integrator_is_explicit(builder->scene->solver.integrator))
+        variant->stable_dt = variant_stable_dt(builder->model, variant);
+    variant->dt = time->dt;
+    variant->steps = time->steps;
+    if (time->dt > 0)
+        return true;
+    if (variant->stable_dt == 0)
+        return FAIL(builder->error, STATUS_BAD_INPUT, "%s: 'dt: auto' finds no stable step, since %s",
+                    time->where,
+                    builder->parameters->spectrum.frequency_square > 0
+                        ? "forward_euler gains energy at any step without damping; add 'damping', or use "
+                          "symplectic_euler"
+                        : "nothing that is free to move has any stiffness; give dt");
+    variant->dt = safety * variant->stable_dt;
+    if (time->duration == 0)
+        return true;
+    double steps = ceil(time->duration / variant->dt);
+    if (steps > most_steps)
+        return FAIL(builder->error, STATUS_BAD_INPUT,
+                    "%s: the stable step is %g, so the run would take %g steps, and the limit is %g",
+                    time->where, variant->dt, steps, most_steps);
+    variant->steps = (int64_t)steps;
+    variant->dt = time->duration / steps;
+    return true;
+}
+
+static void add_curves(VariantBuilder *builder) {
+    const Scene *scene = builder->scene;
+    Parameters *p = builder->parameters;
+    builder->ramp = (Curve){0, 2};
+    LIST_PUSH(&p->curves, (CurvePoint){0, 0});
+    LIST_PUSH(&p->curves, (CurvePoint){(double)builder->variant->steps * builder->variant->dt, 1});
+    builder->scene_curves = POOL_NEW(&builder->scratch, Curve, scene->curve_count);
+    for (int c = 0; c < scene->curve_count; c++) {
+        builder->scene_curves[c] = (Curve){(int)p->curves.count, scene->curves[c].count};
+        for (int i = 0; i < scene->curves[c].count; i++)
+            LIST_PUSH(&p->curves, (CurvePoint){scene->curves[c].points[i][0], scene->curves[c].points[i][1]});
+    }
+}
+
+// Sorts them by row, keeping their order within one.
+static bool place_attachments(VariantBuilder *builder) {
+    Parameters *p = builder->parameters;
+    size_t count = builder->pending.count;
+    if (count >= UINT32_MAX >> TAG_ATTACHMENT_SHIFT)
+        return FAIL(builder->error, STATUS_BAD_INPUT,
+                    "the scene has %zu loads and motions at nodes, which is too many", count);
+    int rows = count ? builder->model->topology->rows : 0;
+    uint32_t *next = POOL_NEW(&builder->scratch, uint32_t, rows + 1);
+    p->attachments.items = NEW(Attachment, count);
+    p->attachments.count = count;
+    for (size_t i = 0; i < count; i++)
+        next[builder->pending.items[i].row + 1]++;
+    for (int row = 0; row < rows; row++) {
+        p->tags[row] |= next[row + 1] ? (next[row] + 1) << TAG_ATTACHMENT_SHIFT : 0;
+        next[row + 1] += next[row];
+    }
+    for (size_t i = 0; i < count; i++)
+        p->attachments.items[next[builder->pending.items[i].row]++] = builder->pending.items[i].attachment;
+    for (int row = 0; row < rows; row++)
+        if (next[row])
+            p->attachments.items[next[row] - 1].last = true;
+    return true;
+}
+
+static bool add_gauge(VariantBuilder *builder, int b, const char *where, const char *set_name,
+                      const char *name, unsigned axes) {
+    static const char *const probe[] = {"ux", "uy", "uz"}, *const support[] = {"fx", "fy", "fz",
+                                                                               "mx", "my", "mz"};
+    Parameters *p = builder->parameters;
+    const ModelBody *body = &builder->model->bodies[b];
+    const double *origin = builder->model->topology->origins[b];
+    MeshSet set;
+    if (!builder_set(builder, b, where, set_name, &set))
+        return false;
+    LIST_PUSH(&p->gauges, (Gauge){(int)p->gauged_rows.count,
+                                  set.node_count,
+                                  axes,
+                                  !p->body_turns[b],
+                                  {origin[0], origin[1], origin[2]}});
+    for (int i = 0; i < set.node_count; i++)
+        LIST_PUSH(&p->gauged_rows, body_row(builder->model, body, set.nodes[i]));
+    for (int k = 0; k < (axes ? COUNT_OF(support) : COUNT_OF(probe)); k++)
+        text_list_add(&builder->variant->columns, "%s.%s.%s", body->name, name, axes ? support[k] : probe[k]);
+    return true;
+}
+
+static bool add_columns(VariantBuilder *builder) {
+    static const char *const names[FIXED_COLUMNS] = {"step",          "time",       "kinetic",      "elastic",
+                                                     "external_work", "dissipated", "cg_iterations"};
+    const Scene *scene = builder->scene;
+    for (int k = 0; k < FIXED_COLUMNS; k++)
+        text_list_add(&builder->variant->columns, "%s", names[k]);
+    for (int b = 0; b < scene->body_count; b++)
+        for (int i = 0; i < scene->bodies[b].probe_count; i++) {
+            const SceneProbe *probe = &scene->bodies[b].probes[i];
+            if (!add_gauge(builder, b, probe->where, probe->set, probe->set, 0))
+                return false;
+        }
+    for (int b = 0; b < scene->body_count; b++)
+        for (int i = 0; i < scene->bodies[b].support_count; i++) {
+            const SceneSupport *support = &scene->bodies[b].supports[i];
+            if (!add_gauge(builder, b, support->where, support->set, support->name, support->axes))
+                return false;
+        }
+    return true;
+}
+
+// A thousand times anything that a sound run could reach: crossing the scene in one step, or falling all run.
+static double speed_limit(const VariantBuilder *builder) {
+    const Variant *variant = builder->variant;
+    double speed = norm(vec3_from(builder->scene->gravity)) * (double)variant->steps * variant->dt;
+    for (int b = 0; b < builder->model->body_count; b++)
+        speed += builder->model->bodies[b].diagonal / variant->dt +
+                 norm(vec3_from(builder->scene->bodies[b].initial.velocity));
+    return real_min(1e3 * speed, 1e30);
+}
+
+// A multilevel iteration costs about two of Jacobi's, and wins once stiffness outweighs mass in the matrix.
+static bool wants_multilevel(const VariantBuilder *builder) {
+    const Scene *scene = builder->scene;
+    if (!may_use_multilevel(scene) || scene->solver.cg.preconditioner == PRECONDITIONER_MULTILEVEL)
+        return may_use_multilevel(scene);
+    double h = builder->variant->dt / (scene->solver.integrator == INTEGRATOR_NEWMARK ? 2 : 1), damping = 0;
+    for (int b = 0; b < scene->body_count; b++)
+        damping = real_max(builder->parameters->damping[b].stiffness, damping);
+    bool stiff = scene->solver.integrator == INTEGRATOR_STATIC ||
+                 h * (h + damping) * builder->parameters->spectrum.typical_square > 400;
+    return stiff && builder->model->topology->slices >= 4;
+}
+
+static void add_settings(VariantBuilder *builder) {
+    const Scene *scene = builder->scene;
+    Parameters *p = builder->parameters;
+    bool ramps = scene->solver.integrator == INTEGRATOR_STATIC && norm(vec3_from(scene->gravity)) > 0;
+    p->settings = (Settings){{scene->gravity[0], scene->gravity[1], scene->gravity[2]},
+                             builder_curve(builder, scene->gravity_curve, ramps),
+                             builder->variant->dt,
+                             speed_limit(builder),
+                             scene->solver.cg.tolerance,
+                             scene->solver.cg.max_iterations,
+                             (int)p->gauges.count,
+                             p->attachments.count > 0};
+    p->multilevel = wants_multilevel(builder);
+}
+
+static bool build(VariantBuilder *builder) {
+    int bodies = builder->model->body_count;
+    allocate_tables(builder);
+    for (int b = 0; b < bodies; b++) {
+        add_laws(builder, b);
+        if (!check_sets(builder, b) || !add_masses(builder, b) || !hold_axes(builder, b) ||
+            !add_initial_state(builder, b))
+            return false;
+    }
+    if (!settle_time(builder))
+        return false;
+    add_curves(builder);
+    for (int b = 0; b < bodies; b++)
+        if (!add_motions(builder, b) || !add_loads(builder, b))
+            return false;
+    if (!place_attachments(builder) || !add_columns(builder))
+        return false;
+    add_settings(builder);
+    add_warnings(builder);
+    return true;
+}
+
+Variant *variant_create(const Model *model, const Scene *scene, Error *error) {
+    Variant *variant = NEW(Variant, 1);
+    variant->scene = scene;
+    VariantBuilder builder = {model, scene, variant, .error = error};
+    bool built = build(&builder);
+    pool_free(&builder.scratch);
+    free(builder.pending.items);
+    if (built)
+        return variant;
+    variant_free(variant);
+    return NULL;
+}
+
+void variant_free(Variant *variant) {
+    if (!variant)
+        return;
+    Parameters *p = variant->parameters;
+    void *lists[] = {p->attachments.items, p->loads.items,  p->faces.items,      p->motions.items,
+                     p->curves.items,      p->gauges.items, p->gauged_rows.items};
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        free(lists[i]);
+    text_list_free(&variant->columns);
+    text_list_free(&variant->warnings);
+    pool_free(&variant->pool);
+    free(variant);
+}

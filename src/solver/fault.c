@@ -1,0 +1,109 @@
+// Says why a variant failed: the step, the place in the user's numbering, the cause and the remedy.
+#include "solver/object.h"
+
+#include <stdlib.h>
+
+// The first row that is not finite, or else the one that is largest on its free axes.
+static int worst_row(const Simulation *simulation, const Variant *variant) {
+    size_t rows = (size_t)simulation->batch.rows;
+    double largest = -1;
+    int worst = 0;
+    for (size_t row = 0; row < rows; row++) {
+        double square = 0;
+        for (size_t k = 0; k < 3; k++) {
+            double x = get_real(simulation->staging, k * rows + row, simulation->real_size);
+            square += isfinite(x) && (variant->parameters->tags[row] >> k & 1) ? 0 : x * x;
+        }
+        if (!isfinite(square))
+            return (int)row;
+        worst = square > largest ? (int)row : worst;
+        largest = real_max(square, largest);
+    }
+    return worst;
+}
+
+static char *explicit_remedy(const Variant *variant) {
+    if (variant->stable_dt == 0)
+        return text_format(
+            "forward_euler has no stable dt without damping: add damping, or use symplectic_euler");
+    if (variant->dt > variant->stable_dt)
+        return text_format(
+            "dt is %g, and the stable dt is %.3g: lower it, use 'dt: auto', or use implicit_euler",
+            variant->dt, variant->stable_dt);
+    return text_format(
+        "dt is %g, within the stable dt of the rest shape, %.3g, so the body has stiffened or a cell "
+        "has been crushed: lower dt, or apply the loads more gently",
+        variant->dt, variant->stable_dt);
+}
+
+static char *explain_cg(const Stepper *stepper, const char *place) {
+    const CgResult *cg = &stepper->outcome->cg;
+    const SceneSolver *solver = &stepper->variant->scene->solver;
+    const char *remedy =
+        cg->verdict == CG_BROKE_DOWN
+            ? "The matrix is singular, or the tolerance is beyond this precision: check that the supports "
+              "hold every part, or loosen solver.cg.tolerance"
+        : stepper->variant->parameters->multilevel
+            ? "Raise solver.cg.max_iterations, loosen solver.cg.tolerance, or take smaller steps"
+            : "Raise solver.cg.max_iterations, loosen solver.cg.tolerance, take smaller steps, or set "
+              "solver.cg.preconditioner to multilevel";
+    return text_format("CG did not converge: after %d iterations the relative residual is %.3g, and the "
+                       "tolerance is %g; it is worst at %s. %s",
+                       cg->iterations, sqrt(cg->residual_square / cg->rhs_square), solver->cg.tolerance,
+                       place, remedy);
+}
+
+static char *explain(const Stepper *stepper, const char *place, const char *remedy) {
+    switch (stepper->fault) {
+    case FAULT_BLOW_UP:
+        return text_format("the simulation blew up, worst at %s; %s", place, remedy);
+    case FAULT_ENERGY:
+        return text_format(
+            "the simulation blew up, to over a hundred times the energy that it was given, worst at %s; %s",
+            place, remedy);
+    case FAULT_INVERTED:
+        return text_format("%s is inverted, and its material has no energy there; %s, or use corotational or "
+                           "stable_neo_hookean, which recover",
+                           place, remedy);
+    case FAULT_CG:
+        return explain_cg(stepper, place);
+    case FAULT_NEWTON:
+        return text_format(
+            "Newton's method did not converge, even in 1/%d of the step: the residual is %.3g and must fall "
+            "to %.3g; it is worst at %s. "
+            "The body may buckle here, or have no equilibrium under this load: lower the load, add supports, "
+            "use a dynamic integrator, or raise solver.newton.max_iterations",
+            STEP_PARTS, stepper->newton.residual, stepper->newton.goal, place);
+    case FAULT_UNHELD:
+        return text_format("%s", stepper->variant->parameters->unheld);
+    default:
+        return text_format("the forces are not finite (NaN) at %s; %s", place, remedy);
+    }
+}
+
+bool explain_fault(Simulation *simulation, int variant, int64_t step, Error *error) {
+    Member *member = &simulation->members[variant];
+    const Stepper *stepper = &member->stepper;
+    const Batch *batch = &simulation->batch;
+    const real *evidence = stepper->fault == FAULT_ENERGY ? batch->v
+                           : stepper->fault == FAULT_CG   ? batch->r
+                                                          : batch->residual;
+    if (!stage_array(simulation, evidence, vector_bytes(simulation), variant, 1, error))
+        return false;
+    int row = stepper->fault == FAULT_BLOW_UP ? stepper->culprit : worst_row(simulation, stepper->variant);
+    char *place = stepper->fault == FAULT_INVERTED ? describe_cell(simulation->model, stepper->culprit)
+                                                   : describe_row(simulation->model, row);
+    char *remedy =
+        step == 0          ? text_format("check the initial state and the scene's units")
+        : !batch->implicit ? explicit_remedy(stepper->variant)
+        : stepper->variant->scene->solver.newton.iterate
+            ? text_format("check the scene's units, or lower the loads")
+            : text_format(
+                  "check the scene's units, take smaller steps, or iterate them with 'solver.newton: {}'");
+    char *cause = explain(stepper, place, remedy);
+    member->reason = text_format("step %lld: %s", (long long)step, cause);
+    free(cause);
+    free(remedy);
+    free(place);
+    return true;
+}

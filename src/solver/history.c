@@ -1,0 +1,68 @@
+// The history's rows, and the check of the energy that goes with them.
+#include "solver/object.h"
+
+// An unstable explicit run may still be finite at its end, but by then it has far more energy than it was
+// given. Where the step is known to be stable, the scheme's own drift must not pass for that.
+static bool has_gained_energy(const Simulation *simulation, const Stepper *stepper, const double *row) {
+    const Variant *variant = stepper->variant;
+    double mass = 0, size = 0;
+    for (int b = 0; b < simulation->model->body_count; b++) {
+        mass += variant->body_mass[b];
+        size = real_max(simulation->model->bodies[b].diagonal, size);
+    }
+    double noise = 100 * (simulation->real_size == sizeof(float) ? (double)FLT_EPSILON : DBL_EPSILON) * size /
+                   variant->dt;
+    double given = stepper->ledger.start_energy + fabs(row[COLUMN_WORK]) + mass * noise * noise;
+    if (variant->dt <= variant->stable_dt || simulation->batch.integrator == INTEGRATOR_FORWARD_EULER)
+        given += size * sqrt(stepper->outcome->totals[TOTAL_EXTERNAL] * simulation->batch.rows);
+    return row[COLUMN_KINETIC] + row[COLUMN_ELASTIC] > 100 * given;
+}
+
+static void fill_row(const Simulation *simulation, int v) {
+    Member *member = &simulation->members[v];
+    const Parameters *p = member->stepper.variant->parameters;
+    const double *totals = member->stepper.outcome->totals;
+    Ledger *ledger = &member->stepper.ledger;
+    double *row = member->history;
+    row[COLUMN_STEP] = (double)ledger->step;
+    row[COLUMN_TIME] = simulation->controls[v].time;
+    row[COLUMN_KINETIC] = totals[TOTAL_KINETIC];
+    row[COLUMN_ELASTIC] = totals[TOTAL_ROW_ENERGY] + totals[TOTAL_CELL_ENERGY];
+    row[COLUMN_WORK] = ledger->work + totals[TOTAL_RUN_WORK];
+    row[COLUMN_DISSIPATED] = ledger->dissipated + totals[TOTAL_RUN_LOSS] + totals[TOTAL_CELL_LOSS];
+    row[COLUMN_CG_ITERATIONS] = (double)ledger->cg_iterations;
+    member->energy_balance = row[COLUMN_KINETIC] + row[COLUMN_ELASTIC] - ledger->start_energy -
+                             row[COLUMN_WORK] + row[COLUMN_DISSIPATED];
+    ledger->smallest_j = real_min(totals[TOTAL_SMALLEST_J], ledger->smallest_j);
+    const double *readings = simulation->readings + (size_t)v * simulation->batch.max_gauges * GAUGE_READINGS;
+    row += FIXED_COLUMNS;
+    for (size_t g = 0; g < p->gauges.count; g++) {
+        const Gauge *gauge = &p->gauges.items[g];
+        for (int k = 0; k < (gauge->axes ? GAUGE_READINGS : 3); k++)
+            *row++ = readings[g * GAUGE_READINGS + k] / (gauge->axes ? 1 : gauge->count);
+    }
+}
+
+bool simulation_measure(Simulation *simulation, const bool *wanted, Error *error) {
+    bool implicit = simulation->batch.implicit; // then the reactions are those that the last step balanced
+    ask_at_rest(simulation, DO_EVALUATE | DO_GAUGE | (implicit ? 0 : DO_FINISH), wanted);
+    if (!run_round(simulation, false, error))
+        return false;
+    for (int v = 0; v < simulation->count; v++) {
+        Stepper *stepper = &simulation->members[v].stepper;
+        if (!simulation->controls[v].todo)
+            continue;
+        if (stepper_check_state(stepper)) {
+            fill_row(simulation, v);
+            if (!implicit && has_gained_energy(simulation, stepper, simulation->members[v].history))
+                stepper->fault = FAULT_ENERGY;
+        }
+        if (stepper->fault != FAULT_NONE && !explain_fault(simulation, v, stepper->ledger.step, error))
+            return false;
+    }
+    return true;
+}
+
+const double *simulation_history(const Simulation *simulation, int variant) {
+    return simulation->members[variant].history;
+}

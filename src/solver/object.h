@@ -1,0 +1,53 @@
+// The inside of a Simulation: the batch on its device, and the host's side of it.
+#ifndef SINEW_SOLVER_OBJECT_H
+#define SINEW_SOLVER_OBJECT_H
+
+#include "solver/layout.h"
+#include "solver/simulation.h"
+#include "solver/stepper.h"
+
+typedef struct {
+    Stepper stepper;
+    char *reason;
+    double *history;
+    double energy_balance;
+} Member;
+
+struct Simulation {
+    Pool pool;
+    const Model *model;
+    Backend *backend;
+    Batch batch;
+    size_t real_size, device_bytes;
+    int count;
+    Member *members;
+    Control *controls; // the host's copies of the batch's arrays
+    Outcome *outcomes;
+    double *readings;
+    char *staging; // two vectors for each of staging_variants
+    int staging_variants;
+    Phase phases[PHASE_COUNT];
+};
+
+// Runs what the controls ask for, and waits for the outcomes.
+bool run_round(Simulation *simulation, bool timed, Error *error);
+
+// Sets each variant's control to evaluate its present state, or to nothing if it has failed or is not wanted.
+void ask_at_rest(Simulation *simulation, unsigned todo, const bool *wanted);
+
+static inline size_t vector_bytes(const Simulation *simulation) {
+    return 3 * (size_t)simulation->batch.rows * simulation->real_size;
+}
+
+// A variant's copy of one of the batch's arrays.
+static inline char *own_array(const Simulation *simulation, const void *array, int variant) {
+    return (char *)array + (size_t)variant * simulation->batch.variant_bytes;
+}
+
+// Brings `bytes` of an array to the staging buffer, for each of `count` variants.
+bool stage_array(Simulation *simulation, const void *array, size_t bytes, int first, int count, Error *error);
+
+// Puts a stepper's fault into words, as its member's reason.
+bool explain_fault(Simulation *simulation, int variant, int64_t step, Error *error);
+
+#endif

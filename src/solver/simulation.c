@@ -1,0 +1,177 @@
+// Setting a batch up, and advancing it.
+#include "solver/object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { STAGING_BYTES = 32 << 20 };
+
+size_t simulation_bytes(const Model *model, const Variant *variant, int count) {
+    return layout_bytes(model, &variant, 1, count);
+}
+
+static void allocate_host_side(Simulation *simulation) {
+    Backend *backend = simulation->backend;
+    size_t count = (size_t)simulation->count, two_vectors = 2 * vector_bytes(simulation);
+    size_t fit = STAGING_BYTES / two_vectors + 1;
+    simulation->staging_variants = (int)(fit < count ? fit : count);
+    simulation->staging = backend->allocate(backend, simulation->staging_variants * two_vectors, true);
+    size_t readings = (size_t)simulation->batch.max_gauges * GAUGE_READINGS * sizeof(double);
+    simulation->controls =
+        backend->allocate(backend, count * (sizeof(Control) + sizeof(Outcome) + readings), true);
+    if (!simulation->controls)
+        return;
+    simulation->outcomes = (Outcome *)(simulation->controls + count);
+    simulation->readings = (double *)(simulation->outcomes + count);
+}
+
+static void enrol(Simulation *simulation, const Variant *const *variants) {
+    static const char *const names[PHASE_COUNT] = {"forces", "assembly", "preconditioner",
+                                                   "cg",     "update",   "explicit_steps"};
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        simulation->phases[phase].name = names[phase];
+    for (int v = 0; v < simulation->count; v++) {
+        Member *member = &simulation->members[v];
+        member->stepper =
+            (Stepper){variants[v], &simulation->controls[v], &simulation->outcomes[v],
+                      .coarse_cost = simulation->batch.groups + 20, .ledger.smallest_j = INFINITY};
+        member->history = POOL_NEW(&simulation->pool, double, variants[v]->columns.count);
+    }
+}
+
+// a = M^-1 f is a solve whose matrix has only the mass.
+static bool start_acceleration(Simulation *simulation, Error *error) {
+    for (int round = 0; round < 2; round++) {
+        ask_at_rest(simulation, round == 0 ? DO_EVALUATE | DO_ASSEMBLE | DO_SOLVE : DO_MOVE, NULL);
+        for (int v = 0; v < simulation->count; v++) {
+            simulation->controls[v].rates.acceleration = 1;
+            simulation->controls[v].advance = 1;
+        }
+        if (!run_round(simulation, false, error))
+            return false;
+    }
+    return true;
+}
+
+static bool open_ledgers(Simulation *simulation, Error *error) {
+    ask_at_rest(simulation, DO_EVALUATE | DO_FINISH, NULL);
+    if (!run_round(simulation, false, error))
+        return false;
+    for (int v = 0; v < simulation->count; v++) {
+        Stepper *stepper = &simulation->members[v].stepper;
+        const double *totals = stepper->outcome->totals;
+        stepper_account(stepper, 0);
+        stepper->ledger.start_energy =
+            totals[TOTAL_KINETIC] + totals[TOTAL_ROW_ENERGY] + totals[TOTAL_CELL_ENERGY];
+        stepper->ledger.displacement_scale = totals[TOTAL_DISPLACEMENT];
+        if (!stepper_check_state(stepper) && !explain_fault(simulation, v, 0, error))
+            return false;
+    }
+    return true;
+}
+
+static bool build_preconditioners(Simulation *simulation, Error *error) {
+    for (int v = 0; v < simulation->count; v++) {
+        Control *control = &simulation->controls[v];
+        *control = stepper_step_control(&simulation->members[v].stepper, -1, 0);
+        control->todo = control->multilevel ? DO_EVALUATE | DO_ASSEMBLE | DO_COARSEN : 0;
+    }
+    return run_round(simulation, false, error);
+}
+
+static bool set_up(Simulation *simulation, const Variant *const *variants, const Device *device,
+                   Error *error) {
+    bool f32 = simulation->real_size == sizeof(float);
+    simulation->backend =
+        device->is_gpu ? gpu_backend_open(f32, device->index, error) : cpu_backend_open(f32, device->threads);
+    if (!simulation->backend)
+        return false;
+    layout_batch(&simulation->batch, simulation->backend, simulation->model, variants, simulation->count);
+    allocate_host_side(simulation);
+    if (!simulation->backend->wait(simulation->backend, error))
+        return false;
+    enrol(simulation, variants);
+    if (simulation->batch.integrator == INTEGRATOR_NEWMARK && !start_acceleration(simulation, error))
+        return false;
+    return open_ledgers(simulation, error) && build_preconditioners(simulation, error);
+}
+
+Simulation *simulation_create(const Model *model, const Variant *const *variants, int count,
+                              const Device *device, Error *error) {
+    Simulation *simulation = NEW(Simulation, 1);
+    simulation->model = model;
+    simulation->count = count;
+    simulation->real_size = real_size(variants[0]);
+    simulation->device_bytes = layout_bytes(model, variants, count, count);
+    simulation->members = POOL_NEW(&simulation->pool, Member, count);
+    if (set_up(simulation, variants, device, error))
+        return simulation;
+    simulation_free(simulation);
+    return NULL;
+}
+
+void simulation_free(Simulation *simulation) {
+    if (!simulation)
+        return;
+    if (simulation->backend)
+        simulation->backend->close(simulation->backend);
+    for (int v = 0; v < simulation->count; v++)
+        free(simulation->members[v].reason);
+    pool_free(&simulation->pool);
+    free(simulation);
+}
+
+// Takes the variant's last outcome, and sets its control for the next round.
+static bool steer(Simulation *simulation, int v, int64_t target, Error *error) {
+    Member *member = &simulation->members[v];
+    Stepper *stepper = &member->stepper;
+    if (stepper->awaiting != AWAIT_NOTHING)
+        stepper_react(stepper);
+    if (stepper->awaiting == AWAIT_NOTHING && stepper->fault == FAULT_NONE && stepper->ledger.step < target)
+        stepper_start(stepper, target);
+    if (stepper->awaiting == AWAIT_NOTHING)
+        stepper->control->todo = 0;
+    return stepper->fault == FAULT_NONE || member->reason ||
+           explain_fault(simulation, v, stepper->ledger.step + 1, error);
+}
+
+bool simulation_advance(Simulation *simulation, const int64_t *targets, Error *error) {
+    for (;;) {
+        bool busy = false;
+        for (int v = 0; v < simulation->count; v++) {
+            if (!steer(simulation, v, targets[v], error))
+                return false;
+            busy |= simulation->controls[v].todo != 0;
+        }
+        if (!busy)
+            break;
+        if (!run_round(simulation, true, error))
+            return false;
+    }
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        simulation->phases[phase].seconds = simulation->backend->seconds[phase];
+    return true;
+}
+
+Progress simulation_progress(const Simulation *simulation, int variant) {
+    const Member *member = &simulation->members[variant];
+    const Ledger *ledger = &member->stepper.ledger;
+    return (Progress){ledger->step,
+                      member->reason,
+                      ledger->cg_iterations,
+                      ledger->cg_unconverged,
+                      ledger->cg_worst_residual,
+                      ledger->newton_iterations,
+                      ledger->step_cuts,
+                      ledger->smallest_j,
+                      member->energy_balance};
+}
+
+int simulation_phases(const Simulation *simulation, const Phase **phases) {
+    *phases = simulation->phases + (simulation->batch.implicit ? 0 : PHASE_EXPLICIT);
+    return simulation->batch.implicit ? PHASE_EXPLICIT : 1;
+}
+
+size_t simulation_device_bytes(const Simulation *simulation) {
+    return simulation->device_bytes;
+}

@@ -1,0 +1,89 @@
+// The control flow of one variant's steps. It runs on the host, between rounds of passes: it reads what the
+// last round gave, and says in the variant's Control what the next shall do.
+#ifndef SINEW_SOLVER_STEPPER_H
+#define SINEW_SOLVER_STEPPER_H
+
+#include "kernels/batch.h"
+#include "model/parameters.h"
+
+// What a variant remembers from step to step. Checkpoints store it as it is: add members only at the end.
+typedef struct {
+    int64_t step;
+    int64_t cg_iterations, cg_unconverged, newton_iterations, step_cuts;
+    double cg_worst_residual, smallest_j;
+    double start_energy, work, dissipated, power;
+    double force_scale, displacement_scale; // the largest squared norms so far
+    int64_t best_iterations;                // of the solves since the preconditioner was built; 0 for none
+    int64_t wasted_iterations;              // beyond that
+} Ledger;
+
+typedef enum {
+    FAULT_NONE,
+    FAULT_BLOW_UP,
+    FAULT_ENERGY,
+    FAULT_NOT_FINITE,
+    FAULT_INVERTED,
+    FAULT_CG,
+    FAULT_NEWTON,
+    FAULT_UNHELD,
+} Fault;
+
+typedef enum {
+    AWAIT_NOTHING,
+    AWAIT_EXPLICIT,
+    AWAIT_LINEARISED,
+    AWAIT_SOLVE,
+    AWAIT_TRIAL,
+    AWAIT_FINISH
+} Awaiting;
+
+// An iterated step is done in substeps that are whole numbers of these parts.
+enum { STEP_PARTS = 1024 };
+
+// The state of Newton's method within a step.
+typedef struct {
+    int done, size; // in parts of the step
+    int iteration, backtracks, leaps;
+    double share, slope; // of the correction that the trial state has; of the energy along it, at its start
+    double residual, goal;
+    bool solve_was_whole;
+    int64_t unconverged; // these two count once the substep is kept
+    double worst_residual;
+} Newton;
+
+typedef struct {
+    const Variant *variant;
+    Control *control;
+    const Outcome *outcome;
+    int coarse_cost; // of building the preconditioner, in CG iterations
+    Ledger ledger;
+    Awaiting awaiting;
+    Newton newton;
+    Fault fault;
+    int culprit; // the row or cell of the fault, where the outcome names one
+} Stepper;
+
+// Asks for the next step, or for an explicit integrator all steps up to `target`.
+void stepper_start(Stepper *stepper, int64_t target);
+
+// Takes a round's outcome. Afterwards the stepper awaits nothing if its steps are done, or it has a fault.
+void stepper_react(Stepper *stepper);
+
+// The Control that evaluates the present state, and nothing else.
+Control stepper_rest_control(const Stepper *stepper, unsigned todo);
+
+// The Control of a step's first round, from the present time.
+Control stepper_step_control(const Stepper *stepper, double from, double to);
+
+// Sets the fault if the evaluated state has a cell with no energy, or forces that are not finite.
+bool stepper_check_state(Stepper *stepper);
+
+// Shared with newton.c.
+unsigned stepper_solve_todo(Stepper *stepper);
+bool stepper_count_solve(Stepper *stepper); // false if the solve ends the attempt
+void stepper_keep_solves(Stepper *stepper);
+void stepper_account(Stepper *stepper, double dt);
+void newton_start(Stepper *stepper);
+void newton_react(Stepper *stepper);
+
+#endif
