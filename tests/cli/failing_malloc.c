@@ -1,5 +1,5 @@
-// For LD_PRELOAD: fails the allocation whose number is in FAIL_ALLOCATION, counting from 1. If there are fewer,
-// it says so as the program ends.
+// For LD_PRELOAD: fails the allocation whose number is in FAIL_ALLOCATION, counting from 1. If there are
+// fewer, it says so as the program ends.
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -35,12 +35,12 @@ void *malloc(size_t size) {
     return fails() ? NULL : libc_malloc(size);
 }
 
-void *calloc(size_t count, size_t size) {
-    return fails() ? NULL : libc_calloc(count, size);
+void *calloc(size_t nmemb, size_t size) {
+    return fails() ? NULL : libc_calloc(nmemb, size);
 }
 
-void *realloc(void *memory, size_t size) {
-    return fails() ? NULL : libc_realloc(memory, size);
+void *realloc(void *ptr, size_t size) {
+    return fails() ? NULL : libc_realloc(ptr, size);
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
