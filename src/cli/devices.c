@@ -6,10 +6,7 @@ static bool print_device(const char *id, Error *error) {
     Device device;
     if (!device_select(&device, id, 0, error))
         return false;
-    printf("%-8s %s, ", device.id, device.name);
-    if (!device.is_gpu)
-        printf("%d thread%s, ", device.threads, device.threads == 1 ? "" : "s");
-    printf("%s free\n", format_bytes((double)device.free_bytes).text);
+    printf("%-8s %s, %s free\n", device.id, device.name, format_bytes((double)device.free_bytes).text);
     return true;
 }
 

@@ -80,11 +80,7 @@ bool settings_read(RunSettings *settings, const Arguments *arguments, const Shar
         !option_number(arguments, "--checkpoint-every", &settings->checkpoint_seconds, error) ||
         !select_device(device, request ? request : "auto", (int)threads, local, error))
         return false;
-    if (device->is_gpu)
-        settings->observer.note("using %s (%s)", device->id, device->name);
-    else
-        settings->observer.note("using %s (%s, %d thread%s)", device->id, device->name, device->threads,
-                                device->threads == 1 ? "" : "s");
+    settings->observer.note("using %s (%s)", device->id, device->name);
     return true;
 }
 

@@ -78,7 +78,10 @@ bool frame_array_append(FrameArray *array, const void *frame, Error *error) {
     if (!growing_append(&array->file, frame, frame_array_frame_bytes(array), error))
         return false;
     array->shape.size[0]++;
-    return write_header(array, error);
+    if (write_header(array, error))
+        return true;
+    array->shape.size[0]--;
+    return false;
 }
 
 static bool write_column_names(const char *folder, const char *name, const TextList *columns, int64_t *size,

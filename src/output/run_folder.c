@@ -102,7 +102,7 @@ bool run_folder_move(RunFolder *from, RunFolder *to, Error *error) {
         free(target);
     }
     text_list_free(&names);
-    return moved;
+    return moved && file_remove(from->path, CHECKPOINT_FILE, error);
 }
 
 bool run_folder_open_files(RunFolder *folder, const Model *model, const Variant *variant, int64_t frames,

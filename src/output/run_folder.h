@@ -36,7 +36,7 @@ void run_folder_leave(RunFolder *folder);
 // Clears the folder, and leaves it.
 bool run_folder_remove(RunFolder *folder, Error *error);
 
-// Moves the run stored in `from` into `to`, in place of any run there, and leaves its checkpoint behind.
+// Moves the run stored in `from` into `to`, in place of any run there, and drops its checkpoint.
 bool run_folder_move(RunFolder *from, RunFolder *to, Error *error);
 
 // Opens the arrays and the history, keeping their first frames and bytes.

@@ -74,17 +74,20 @@ bool xdmf_write_mesh(const char *folder, const Model *model, Error *error) {
 
 static void put_field(FILE *stream, Field field, int64_t frame, int node_count, Precision precision) {
     int width = field_width(field), size = precision == PRECISION_F32 ? sizeof(float) : sizeof(double);
-    // As a Tensor6, stress would be taken in another order of components.
+    // As a Tensor6, stress would be taken in another order of components, so it is a matrix of one column.
     const char *kind = width == 1 ? "Scalar" : width == 3 ? "Vector" : "Matrix";
     if (field == FIELD_POSITIONS)
         fputs(" <Geometry GeometryType=\"XYZ\">", stream);
     else
         fprintf(stream, " <Attribute Name=\"%s\" Center=\"Node\" AttributeType=\"%s\">", field_name(field),
                 kind);
+    // VTK keeps the last frame's geometry if the item's first child is the same, whatever Seek says. The XML
+    // comment makes it differ.
     fprintf(stream,
-            DATA_ITEM "NumberType=\"Float\" Precision=\"%d\" Dimensions=\"%d %d\" Seek=\"%" PRId64
-                      "\">%s.npy</DataItem>",
-            size, node_count, width, NPY_HEADER_SIZE + frame * node_count * width * size, field_name(field));
+            DATA_ITEM "NumberType=\"Float\" Precision=\"%d\" Dimensions=\"%d %d%s\" Seek=\"%" PRId64
+                      "\"><!--%" PRId64 "-->%s.npy</DataItem>",
+            size, node_count, width, width > 3 ? " 1" : "",
+            NPY_HEADER_SIZE + frame * node_count * width * size, frame, field_name(field));
     fputs(field == FIELD_POSITIONS ? "</Geometry>\n" : "</Attribute>\n", stream);
 }
 

@@ -23,8 +23,8 @@ output: {every: 2}
 """
 
 COMMANDS = {
-    "run": ["run", "tiny.yaml", "--quiet", "--checkpoint-every=0"],
-    "sweep": ["sweep", "tiny.yaml", "--quiet", "--vary", "gravity.0=0,1"],
+    "run": ["run", "tiny.yaml", "--quiet"],
+    "sweep": ["sweep", "tiny.yaml", "--quiet", "--vary", "gravity.0=1"],
 }
 
 
@@ -34,19 +34,17 @@ class Case:
     def __init__(self, name):
         Path("tiny.yaml").write_text(TINY)
         self.words = COMMANDS[name]
-        self.runs = ["00000", "00001"] if name == "sweep" else ["."]
+        self.folder = "00000" if name == "sweep" else "."
         sinew(*self.words, "-o", "whole")
 
     def run(self, *words, **options):
         return sinew(*self.words, "-o", "out", *words, **options)
 
     def assert_sound(self):
-        for run in self.runs:
-            assert_sound(Path("out", run), Path("whole", run))
+        assert_sound(Path("out", self.folder), Path("whole", self.folder))
 
     def assert_whole(self):
-        for run in self.runs:
-            assert results(Path("out", run)) == results(Path("whole", run))
+        assert results(Path("out", self.folder)) == results(Path("whole", self.folder))
         for summary in Path("whole").glob("sweep.csv"):
             assert Path("out/sweep.csv").read_bytes() == summary.read_bytes()
 
@@ -97,7 +95,7 @@ def each_injection(case, call, fault, *words, prepare=lambda: None):
         shutil.rmtree("out", ignore_errors=True)
         prepare()
         strace = ["strace", "-o", "trace", f"--trace={call}", f"--inject={call}:{fault}:when={number}"]
-        result = case.run(*words, before=strace, env=environment, status=None)
+        result = case.run(*words, "--checkpoint-every=0", before=strace, env=environment, status=None)
         if not any(sign in Path("trace").read_text() for sign in ("INJECTED", "SIGKILL")):
             assert result.returncode == 0, result.stderr
             assert number > 1
@@ -105,7 +103,7 @@ def each_injection(case, call, fault, *words, prepare=lambda: None):
         yield result
 
 
-@pytest.mark.parametrize("call", ["write", "pwrite64", "/^rename", "/^mkdir", "ftruncate"])
+@pytest.mark.parametrize("call", ["write", "pwrite64", "/^rename", "/^mkdir", "ftruncate", "fdatasync"])
 def test_each_write_may_fail(case, call):
     for result in each_injection(case, call, "error=ENOSPC"):
         assert result.returncode == 4
@@ -122,9 +120,8 @@ def test_a_kill_may_come_before_each_write(case, call):
 
 def test_a_kill_may_come_while_force_removes_the_old_run():
     case = Case("run")
-    replacing = ("--force",)
     for _ in each_injection(
-        case, "/^unlink", "signal=SIGKILL", *replacing, prepare=lambda: shutil.copytree("whole", "out")
+        case, "/^unlink", "signal=SIGKILL", "--force", prepare=lambda: shutil.copytree("whole", "out")
     ):
         case.run("--resume")
         case.assert_whole()

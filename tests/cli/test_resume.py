@@ -90,9 +90,10 @@ def test_a_hundred_kills_at_random_moments_lose_nothing(seed):
 
 @pytest.mark.parametrize("limit", [700, 5000, 20000])
 def test_a_full_disk_leaves_whole_frames_and_the_run_can_be_finished(limit):
-    words = ["run", "beam.yaml", *sets("time.steps=200", "output.every=2"), "--checkpoint-every=0"]
+    words = ["run", "beam.yaml", *sets("time.steps=200", "output.every=2")]
     sinew(*words, "-o", "whole")
-    result = sinew(*words, "-o", "run", before=["prlimit", f"--fsize={limit}"], status=4)
+    small_disk = ["prlimit", f"--fsize={limit}"]
+    result = sinew(*words, "-o", "run", "--checkpoint-every=0.001", before=small_disk, status=4)
     assert "cannot write" in result.stderr
     assert assert_sound("run", "whole") < 101
     sinew(*words, "-o", "run", "--resume")
@@ -156,10 +157,12 @@ def test_a_changed_file_is_refused_by_name(name, key):
     assert f"{key} holds other data" in sinew("run", scene, "--resume", status=2).stderr
 
 
-def test_files_may_move():
-    sinew("run", write_scene_with_files(Path("inputs")))
-    Path("inputs").rename("moved")
-    assert "from step 4" in sinew("run", "moved/sail.yaml", *sets("time.steps=8"), "--resume").stderr
+def test_a_mesh_may_move():
+    scene = write_scene_with_files(Path("inputs"))
+    sinew("run", scene)
+    Path("inputs/sail.vtk").rename("moved.vtk")
+    moved = sets("bodies.sail.mesh.file=moved.vtk", "time.steps=8")
+    assert "from step 4" in sinew("run", scene, *moved, "--resume").stderr
 
 
 def test_a_damaged_or_foreign_checkpoint_is_refused():

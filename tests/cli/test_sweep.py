@@ -151,6 +151,7 @@ def test_a_stopped_sweep_goes_on_from_its_checkpoints(summary, number):
     with start("sweep", "beam.yaml", "-o", "sweep", *words, "--checkpoint-every=0.01") as process:
         wait_until(checkpoint.exists, process)
         process.send_signal(number)
+        process.communicate()
     assert process.returncode in (128 + number, -signal.SIGKILL)
     assert {row["status"] for row in read_csv("sweep/sweep.csv")} == {"pending"}
     assert sweep(*words, "--resume") == sweep(*words, folder="whole")
