@@ -6,7 +6,7 @@
 
 #include <cooperative_groups.h>
 
-#define FOR_LANES(lane) for (int lane = threadIdx.x % LANES, once = 1; once; once = 0)
+#define FOR_LANES(lane) for ([[maybe_unused]] int lane = threadIdx.x % LANES, once = 1; once; once = 0)
 
 // A block takes a stretch of the items, which are neighbours in space, and its warps take turns in it.
 #define FOR_SHARE(team, item, count) \

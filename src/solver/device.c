@@ -14,8 +14,7 @@ int device_gpu_count(Error *why_not) {
 
 static void select_cpu(Device *device) {
     snprintf(device->id, sizeof device->id, "cpu");
-    snprintf(device->name, sizeof device->name, "CPU, %d thread%s", device->threads,
-             device->threads == 1 ? "" : "s");
+    snprintf(device->name, sizeof device->name, "CPU");
     // All of it, since the kernel gives up its caches when asked.
     device->free_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
 }

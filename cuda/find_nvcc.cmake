@@ -1,0 +1,21 @@
+# Enables CUDA if there is an nvcc that can build the backend, and then sets SINEW_HAS_CUDA.
+include(CheckLanguage)
+if(SINEW_CUDA)
+  check_language(CUDA)
+endif()
+if(SINEW_CUDA AND CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_says)
+  string(REGEX MATCH "release ([0-9.]+)" nvcc_says "${nvcc_says}")
+  set(nvcc_version ${CMAKE_MATCH_1})
+endif()
+if(NOT nvcc_version VERSION_GREATER_EQUAL 11.8)
+  message(STATUS "sinew: building for the CPU only (the GPU backend needs nvcc 11.8 or later, and SINEW_CUDA=ON)")
+  return()
+endif()
+
+# Code for 8.0 also runs on 8.6 and 8.9, and later cards compile the PTX of 9.0 when they first run it.
+set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPU architectures")
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+message(STATUS "sinew: building for the CPU and for GPUs ${CMAKE_CUDA_ARCHITECTURES}")
+set(SINEW_HAS_CUDA ON)
