@@ -199,27 +199,27 @@ static int cell_sides(CellType type, const int *nodes, Side *sides) {
 
 // Returns whether any side is free.
 static bool mark_free_sides(const Mesh *mesh, bool *marks) {
-    LIST(Side) all = {0};
+    Side *all = NEW(Side, 4 * (size_t)mesh->cell_count);
+    int side_count = 0;
     KeyMap seen = {0};
     for (const CellBlock *block = mesh->blocks; block < mesh->blocks + mesh->block_count; block++)
         for (int i = 0; i < block->count; i++) {
             Side sides[4];
             int count = cell_sides(block->type, block_cell(block, i), sides);
             for (const Side *side = sides; side < sides + count; side++) {
-                size_t first =
-                    (size_t)keymap_intern(&seen, key_of_edge(side->nodes[0], side->nodes[1]), (int)all.count);
-                if (first < all.count)
-                    all.items[first].shared = true;
+                int first = keymap_intern(&seen, key_of_edge(side->nodes[0], side->nodes[1]), side_count);
+                if (first < side_count)
+                    all[first].shared = true;
                 else
-                    LIST_PUSH(&all, *side);
+                    all[side_count++] = *side;
             }
         }
     bool any = false;
-    for (size_t i = 0; i < all.count; i++)
-        for (int a = 0; a < 3 && !all.items[i].shared; a++)
-            any = marks[all.items[i].nodes[a]] = true;
+    for (int i = 0; i < side_count; i++)
+        for (int a = 0; a < 3 && !all[i].shared; a++)
+            any = marks[all[i].nodes[a]] = true;
     keymap_free(&seen);
-    free(all.items);
+    free(all);
     return any;
 }
 

@@ -41,7 +41,7 @@ static void check_coordinates(Builder *builder) {
 }
 
 static void *hand_over(Mesh *mesh, void *memory, size_t count, size_t size) {
-    return memory ? pool_adopt(&mesh->pool, reallocate(memory, count, size)) : NULL;
+    return pool_adopt(&mesh->pool, reallocate(memory, count, size));
 }
 
 static void move_body(Builder *builder, Mesh *mesh) {
@@ -55,9 +55,9 @@ static void move_body(Builder *builder, Mesh *mesh) {
             continue;
         size_t size = (size_t)from->count * (size_t)cell_node_count(from->type);
         CellBlock *block = &mesh->blocks[mesh->block_count++];
-        *block = (CellBlock){from->type, from->count, mesh->cell_count,
-                             hand_over(mesh, from->nodes, size, sizeof(int)),
-                             hand_over(mesh, from->label, (size_t)from->count, sizeof(int))};
+        *block = (CellBlock){
+            from->type, from->count, mesh->cell_count, hand_over(mesh, from->nodes, size, sizeof(int)),
+            from->label ? hand_over(mesh, from->label, (size_t)from->count, sizeof(int)) : NULL};
         from->nodes = from->label = NULL;
         mesh->cell_count += block->count;
         for (size_t k = 0; k < size; k++)

@@ -55,7 +55,8 @@ typedef struct {
     Builder *builder;
     Mesh *mesh;
     Gathering nodes, cells;
-    LIST(ListedFace) faces;
+    ListedFace *faces;
+    int face_count;
     KeyMap face_of_key;
     Buckets stars; // the cells at each corner, made when first needed
 } Grouping;
@@ -71,9 +72,9 @@ static bool *collect_listed_faces(Grouping *grouping) {
     for (CellType type = CELL_TRI3; type <= CELL_QUAD4; type++)
         for (int i = 0; i < builder->cells[type].count; i++) {
             Face face = listed_face(builder, type, i);
-            int next = (int)grouping->faces.count;
-            if (keymap_intern(&grouping->face_of_key, face_key(&face), next) == next)
-                LIST_PUSH(&grouping->faces, (ListedFace){.face = face});
+            if (keymap_intern(&grouping->face_of_key, face_key(&face), grouping->face_count) ==
+                grouping->face_count)
+                grouping->faces[grouping->face_count++].face = face;
             for (int a = 0; a < cell_corner_count(type); a++)
                 corner[face.nodes[a]] = true;
         }
@@ -84,7 +85,7 @@ static bool *collect_listed_faces(Grouping *grouping) {
 static void match_faces(Grouping *grouping) {
     const Mesh *mesh = grouping->mesh;
     bool *corner = collect_listed_faces(grouping);
-    for (int cell = 0; cell < mesh->cell_count && grouping->faces.count; cell++) {
+    for (int cell = 0; cell < mesh->cell_count && grouping->face_count; cell++) {
         const CellBlock *block = mesh_block_of(mesh, cell);
         const int *nodes = block_cell(block, cell - block->first);
         int listed = 0;
@@ -93,8 +94,8 @@ static void match_faces(Grouping *grouping) {
         for (int f = 0; listed >= 3 && f < cell_face_count(block->type); f++) {
             Face face = cell_face(block->type, nodes, f);
             int k = keymap_find(&grouping->face_of_key, face_key(&face));
-            if (k >= 0 && !grouping->faces.items[k].owners++)
-                grouping->faces.items[k].face = face;
+            if (k >= 0 && !grouping->faces[k].owners++)
+                grouping->faces[k].face = face;
         }
     }
     free(corner);
@@ -116,7 +117,7 @@ static bool all_used(const Mesh *mesh, const Face *face) {
 }
 
 static void add_face(Grouping *grouping, MeshGroup *group, Face given) {
-    ListedFace *listed = &grouping->faces.items[keymap_find(&grouping->face_of_key, face_key(&given))];
+    ListedFace *listed = &grouping->faces[keymap_find(&grouping->face_of_key, face_key(&given))];
     int stamp = (int)(group - grouping->mesh->groups) + 1;
     Face face = listed->owners ? listed->face : given;
     if (listed->last_group == stamp || !all_used(grouping->mesh, &face))
@@ -202,7 +203,7 @@ static void make_group(Grouping *grouping, const GroupDraft *draft) {
     size_t faces = 0;
     for (size_t r = 0; r < draft->runs.count && mesh->dimension == 3; r++)
         faces += cell_dimension(draft->runs.items[r].type) == 2 ? (size_t)draft->runs.items[r].count : 0;
-    group->faces = faces ? POOL_NEW(&mesh->pool, Face, faces) : NULL;
+    group->faces = POOL_NEW(&mesh->pool, Face, faces);
     for (size_t k = 0; k < draft->nodes.count; k++)
         gather_node(grouping, draft->nodes.items[k]);
     if (draft->nodes.count && grouping->builder->mid_nodes.count)
@@ -237,6 +238,18 @@ static void merge_namesakes(Builder *builder) {
     keymap_free(&first_of_name);
 }
 
+static int compare_names(const void *a, const void *b, void *groups) {
+    const MeshGroup *all = groups;
+    return strcmp(all[*(const int *)a].name, all[*(const int *)b].name);
+}
+
+static void index_names(Mesh *mesh) {
+    mesh->groups_by_name = POOL_NEW(&mesh->pool, int, mesh->group_count);
+    for (int g = 0; g < mesh->group_count; g++)
+        mesh->groups_by_name[g] = g;
+    qsort_r(mesh->groups_by_name, (size_t)mesh->group_count, sizeof(int), compare_names, mesh->groups);
+}
+
 void make_groups(Builder *builder, Mesh *mesh) {
     if (!builder->groups.count)
         return;
@@ -247,6 +260,8 @@ void make_groups(Builder *builder, Mesh *mesh) {
         .mesh = mesh,
         .nodes = {.has = POOL_NEW(&scratch, bool, mesh->node_count), .bound = mesh->node_count},
         .cells = {.has = POOL_NEW(&scratch, bool, mesh->cell_count), .bound = mesh->cell_count}};
+    grouping.faces =
+        POOL_NEW(&scratch, ListedFace, mesh->dimension == 3 ? builder->cell_count - mesh->cell_count : 0);
     if (mesh->dimension == 3)
         match_faces(&grouping);
     mesh->groups = POOL_NEW(&mesh->pool, MeshGroup, builder->groups.count);
@@ -254,9 +269,9 @@ void make_groups(Builder *builder, Mesh *mesh) {
          draft < builder->groups.items + builder->groups.count; draft++)
         if (draft->runs.count || draft->nodes.count)
             make_group(&grouping, draft);
+    index_names(mesh);
     free(grouping.nodes.list.items);
     free(grouping.cells.list.items);
-    free(grouping.faces.items);
     keymap_free(&grouping.face_of_key);
     buckets_free(&grouping.stars);
     pool_free(&scratch);

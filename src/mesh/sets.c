@@ -9,9 +9,15 @@
 #include <string.h>
 
 static const MeshGroup *find_group(const Mesh *mesh, const char *name) {
-    for (int g = 0; g < mesh->group_count; g++)
-        if (!strcmp(mesh->groups[g].name, name))
-            return &mesh->groups[g];
+    for (int low = 0, high = mesh->group_count; low < high;) {
+        int middle = (low + high) / 2;
+        const MeshGroup *group = &mesh->groups[mesh->groups_by_name[middle]];
+        int order = strcmp(name, group->name);
+        if (!order)
+            return group;
+        low = order > 0 ? middle + 1 : low;
+        high = order < 0 ? middle : high;
+    }
     return NULL;
 }
 

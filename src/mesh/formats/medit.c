@@ -51,7 +51,7 @@ static int read_count(Medit *medit, int limit, int numbers, const char *what) {
 // Gmsh writes three coordinates even where it declares two.
 static int coordinates_in_row(const Medit *medit) {
     Scanner ahead = *medit->in;
-    if (ahead.binary || medit->dimension == 3)
+    if (ahead.binary || medit->dimension != 2)
         return medit->dimension;
     return scan_count_words(scan_next_line(&ahead)) == 4 ? 3 : 2;
 }
@@ -91,9 +91,10 @@ static void read_cells(Medit *medit, const Section *section) {
 static void read_section(Medit *medit, const Section *section) {
     if (section->code == CODE_DIMENSION) {
         int64_t dimension = scan_integer_as(medit->in, NUMBER_I32);
-        if (dimension != 2 && dimension != 3)
-            scan_fail(medit->in, "the Dimension must be 2 or 3");
-        medit->dimension = dimension == 2 ? 2 : 3;
+        if (dimension < 1 || dimension > 3)
+            scan_fail(medit->in, "the Dimension must be 1, 2 or 3");
+        else
+            medit->dimension = (int)dimension;
     } else if (section->code == CODE_VERTICES) {
         read_vertices(medit);
     } else {
