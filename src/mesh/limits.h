@@ -13,6 +13,7 @@ enum {
     MESH_BASE_MEMBERS = 4000000,
     MESH_MEMBERS_EACH = 64,
     MESH_MAX_TAG_VALUES = 1000, // an array with more distinct values is data, not tags
+    MESH_MAX_TAG_ARRAYS = 32,
     MESH_MAX_XML_DEPTH = 32,
     MESH_MAX_XML_TAG_BYTES = 1 << 20,
     MESH_MAX_COMPRESSION = 100, // of points and connectivity, which real meshes cannot pack nearly so well

@@ -39,24 +39,6 @@ void mesh_free(Mesh *mesh) {
     *mesh = (Mesh){0};
 }
 
-void mesh_describe_repairs(const Mesh *mesh, TextList *sentences) {
-    const struct {
-        int count;
-        const char *what;
-    } repairs[] = {
-        {mesh->reoriented, "cells wound the wrong way, and reoriented"},
-        {mesh->repeated, "cells listed again, and counted once"},
-        {mesh->collapsed, "triangles that have a node twice, and are left out"},
-        {mesh->flat, "cells of no area, which are kept but have no mass"},
-        {mesh->node_count - mesh->used_node_count, "nodes of no cell of the body, which stay where they are"},
-        {mesh->lost_groups, "groups with no node of the body, which are left out"},
-        {mesh->stray_members, "members of groups that the file does not define, which are left out"},
-    };
-    for (int i = 0; i < COUNT_OF(repairs); i++)
-        if (repairs[i].count)
-            text_list_add(sentences, "%s: %d", repairs[i].what, repairs[i].count);
-}
-
 // The chunks are fixed, so the sum does not depend on the threads.
 static double block_measure(const Mesh *mesh, const CellBlock *block) {
     enum { CHUNK = 4096 };

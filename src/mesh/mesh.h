@@ -92,9 +92,6 @@ static inline const CellBlock *mesh_block_of(const Mesh *mesh, int cell) {
     return block;
 }
 
-// Adds a sentence for each kind of thing that was mended or left out.
-void mesh_describe_repairs(const Mesh *mesh, TextList *sentences);
-
 // The volume, area or length.
 double mesh_measure(const Mesh *mesh);
 

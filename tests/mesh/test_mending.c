@@ -10,11 +10,6 @@ Test(mending, a_negative_tet_swaps_its_first_two_nodes) {
     const Mesh *mesh = must_build(inline_source(CUBE, 8, CELL_TET4, (int[]){0, 3, 1, 4}, 1));
     cr_expect_arr_eq(mesh->blocks[0].nodes, ((int[]){3, 0, 1, 4}), 4 * sizeof(int));
     cr_expect(mesh->reoriented == 1 && mesh->node_count == 8 && mesh->used_node_count == 4);
-    TextList sentences = {0};
-    mesh_describe_repairs(mesh, &sentences);
-    cr_assert_eq(sentences.count, 2);
-    EXPECT_CONTAINS(sentences.items[0], "reoriented: 1");
-    text_list_free(&sentences);
 }
 
 Test(mending, a_flipped_tet10_keeps_its_mid_nodes_on_their_edges) {

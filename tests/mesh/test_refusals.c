@@ -129,6 +129,12 @@ Test(refusals, of_points_that_expand_too_far) {
     EXPECT_CONTAINS(refusal(file_source("bomb.vtu")), "the limit is 100 times");
 }
 
+Test(refusals, spare_a_file_of_many_integer_arrays) {
+    const char *line = VTK "POINTS 2 float\n0 0 0 1 0 0\nCELLS 1 3\n2 0 1\nCELL_TYPES 1\n3\nCELL_DATA 1\n";
+    const Mesh *mesh = must_read("a.vtk", repeated(line, "SCALARS a@ int\n7\n", 100));
+    cr_expect(mesh_has_set(mesh, "a31_7") && !mesh_has_set(mesh, "a32_7") && mesh_has_set(mesh, "curve_7"));
+}
+
 Test(refusals, spare_what_is_only_unusual) {
     cr_assert_eq(mkdir("deck", 0700), 0);
     temp_write("deck/nodes.inp", "2,1,0,0\n3,0,1,0\n4,0,0,1\n");

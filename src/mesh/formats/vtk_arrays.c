@@ -8,7 +8,7 @@
 typedef struct {
     Scanner in;
     const VtkRequest *request;
-    const VtkStorage *storage;
+    VtkStorage *storage;
     Pool *pool;
     uint32_t bits;
     int bit_count;
@@ -88,8 +88,9 @@ static uint64_t check_blocks(Stream *stream, Scanner sizes, size_t size) {
     }
     if (size / ZLIB_BEST_RATIO > packed)
         fail_damaged(stream, "announces more than its compressed bytes can hold");
-    if (!stream->request->may_be_uniform && size > MESH_FREE_EXPANSION_BYTES &&
-        size / MESH_MAX_COMPRESSION > packed)
+    if (!stream->request->may_be_uniform && size / MESH_MAX_COMPRESSION > packed)
+        stream->storage->excess += size;
+    if (stream->storage->excess > MESH_FREE_EXPANSION_BYTES)
         scan_fail(&stream->in,
                   "the array '%s' expands from %" PRIu64 " bytes to %zu, and the limit is %d times",
                   stream->request->name, packed, size, MESH_MAX_COMPRESSION);

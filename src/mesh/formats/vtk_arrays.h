@@ -11,6 +11,7 @@ typedef struct {
     bool big_endian, compressed;
     size_t
         allowance; // the stored bytes that may still be read; arrays could otherwise share them without end
+    size_t excess; // the size of the arrays so far that expanded by more than MESH_MAX_COMPRESSION
 } VtkStorage;
 
 typedef struct {

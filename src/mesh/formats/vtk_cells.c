@@ -94,7 +94,9 @@ static int tag_rank(Word name) {
     return 0;
 }
 
-bool vtk_may_be_tags(Word name, NumberType type, bool of_points) {
+bool vtk_may_be_tags(const VtkPiece *piece, Word name, NumberType type, bool of_points) {
+    if (piece->arrays_tried == MESH_MAX_TAG_ARRAYS)
+        return false;
     if (!name.size || name.size > MESH_MAX_NAME_BYTES - 16 || word_starts(name, "vtk"))
         return false; // VTK's own arrays are ids and ghost flags
     return type < NUMBER_F32 || (of_points ? word_is(name, "node_groups") : tag_rank(name) > 0);
@@ -102,6 +104,7 @@ bool vtk_may_be_tags(Word name, NumberType type, bool of_points) {
 
 void vtk_read_tags(Scanner *scanner, VtkPiece *piece, Word name, NumberType type, int count, bool of_points) {
     VtkArray array = {.of_points = of_points};
+    piece->arrays_tried++;
     for (int i = 0; i < count && scan_ok(scanner); i++)
         tags_add(&array.tags, scan_real_as(scanner, type));
     bool numbering = !tag_rank(name) && count > 16 && array.tags.distinct.count == (size_t)count;

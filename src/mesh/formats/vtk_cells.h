@@ -25,6 +25,7 @@ typedef struct {
     int first_node, node_count;
     LIST(CellRun) cells; // what each cell of the file became
     LIST(VtkArray) arrays;
+    int arrays_tried;
 } VtkPiece;
 
 void vtk_read_points(Scanner *scanner, VtkPiece *piece, NumberType type, int count);
@@ -34,7 +35,7 @@ void vtk_add_cells(Builder *builder, VtkPiece *piece, const IntList *nodes, cons
                    const IntList *types, int type);
 
 // Whether an array of one component, by its name and type, may hold tags.
-bool vtk_may_be_tags(Word name, NumberType type, bool of_points);
+bool vtk_may_be_tags(const VtkPiece *piece, Word name, NumberType type, bool of_points);
 void vtk_read_tags(Scanner *scanner, VtkPiece *piece, Word name, NumberType type, int count, bool of_points);
 
 // Makes groups of the tags, and empties the piece.

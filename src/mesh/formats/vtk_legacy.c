@@ -187,7 +187,7 @@ static void read_values(Legacy *vtk, Word name, Word type_name, int64_t componen
         NumberType type = type_named(in, type_name);
         name = decode_name(name, text);
         if (vtk->in_data && components == 1 && rows == vtk->rows &&
-            vtk_may_be_tags(name, type, vtk->of_points))
+            vtk_may_be_tags(&vtk->piece, name, type, vtk->of_points))
             vtk_read_tags(in, &vtk->piece, name, type, (int)rows, vtk->of_points);
         else
             scan_skip_numbers(in, type, components * rows);

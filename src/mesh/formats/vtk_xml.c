@@ -86,7 +86,7 @@ static void read_tags(PieceReader *reader, const VtkArrayEntry *array) {
     bool of_points = array->part == PART_POINT_DATA;
     Word name = word_of(array->request.name);
     if (array->part < PART_POINT_DATA || array->components != 1 ||
-        !vtk_may_be_tags(name, array->request.type, of_points))
+        !vtk_may_be_tags(&reader->piece, name, array->request.type, of_points))
         return;
     int count = of_points ? reader->piece.node_count : (int)reader->piece.cells.count;
     Pool pool = {0};
