@@ -23,10 +23,7 @@ static void replay(const char *folder, bool must_be_accepted) {
     }
 }
 
-Test(fuzz, seeds_are_valid) {
+Test(fuzz, seeds_are_valid_and_old_failures_end_cleanly) {
     replay("seeds", true);
-}
-
-Test(fuzz, old_failures_end_cleanly) {
     replay("failures", false);
 }
