@@ -74,9 +74,8 @@ def measure(sinew: str, length: int, shuffle: bool, repeats: int) -> tuple[float
         writer.start()
         writer.join()
         seconds, megabytes = min(check(sinew, path, cells) for _ in range(repeats))
-        print(
-            f"{cells:>9} tets  {path.stat().st_size / 1e6:4.0f} MB file  {seconds:5.2f} s  {megabytes:4.0f} MB peak"
-        )
+        size = path.stat().st_size / 1e6
+    print(f"{cells:>9} tets  {size:4.0f} MB file  {seconds:5.2f} s  {megabytes:4.0f} MB peak")
     return seconds, megabytes
 
 
