@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "output/sweep_folder.h"
 #include "run/compare_sweeps.h"
 
 #include <inttypes.h>

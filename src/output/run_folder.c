@@ -29,8 +29,6 @@ bool run_folder_lock(RunFolder *folder, const char *path, Error *error) {
     if (!lock_open(&folder->lock, path, error) || !lock_take(&folder->lock, 0, error))
         return false;
     folder->path = folder->lock.folder;
-    if (folder_has(path, "sweep.json"))
-        return FAIL(error, STATUS_BAD_INPUT, "%s: holds a sweep; choose another folder", path);
     return !folder_has(path, "run.json") || stored_run_read(&folder->stored, path, error);
 }
 

@@ -12,6 +12,9 @@
 // A single run locks byte 0. Shard I of N locks byte N * SHARD_STRIDE + I.
 enum { TURN_BYTE = 1, SHARD_STRIDE = 1 << 20 };
 
+static const char *const shared_files[] = {"sweep.csv", SWEEP_ROWS_FILE, "scene.yaml", "timing.json",
+                                           "sweep.json"};
+
 static char *join_and_free(const char *folder, char *name) {
     char *path = path_join(folder, name);
     free(name);
@@ -29,6 +32,14 @@ char *sweep_checkpoint_path(const char *folder, int64_t variant) {
 char *sweep_timing_name(Shard shard) {
     return shard.count == 1 ? text_format("timing.json")
                             : text_format("timing-%" PRId64 "-of-%" PRId64 ".json", shard.index, shard.count);
+}
+
+bool is_sweep_folder(const char *path) {
+    return folder_has(path, "sweep.json");
+}
+
+int64_t sweep_most_variants(const cJSON *manifest) {
+    return step_min(json_count(manifest, "most_variants"), SWEEP_MAX_VARIANTS);
 }
 
 cJSON *sweep_manifest_read(const char *folder, Error *error) {
@@ -54,13 +65,21 @@ bool sweep_expect_alone(const Lock *lock, Error *error) {
     return lock_expect_free(lock, 0, 0, error);
 }
 
-bool sweep_expect_room(const char *folder, Error *error) {
-    static const char *const names[] = {"sweep.csv", SWEEP_ROWS_FILE, "scene.yaml", "timing.json"};
-    if (folder_has(folder, "run.json"))
-        return FAIL(error, STATUS_BAD_INPUT, "%s: holds a single run; choose another folder", folder);
-    for (int i = 0; i < COUNT_OF(names); i++)
-        if (folder_has(folder, names[i]))
-            return fail_foreign_file(folder, names[i], error);
+static bool remove_single_run(const char *folder, Error *error) {
+    RunFolder run;
+    bool removed = run_folder_lock(&run, folder, error) && run_folder_clear(&run, error);
+    run_folder_close(&run);
+    return removed;
+}
+
+bool sweep_make_room(const char *folder, bool may_replace, Error *error) {
+    if (folder_has(folder, "run.json") && !may_replace)
+        return FAIL(error, STATUS_BAD_INPUT, "%s: holds a single run; --force replaces it", folder);
+    if (folder_has(folder, "run.json") && !remove_single_run(folder, error))
+        return false;
+    for (int i = 0; i < COUNT_OF(shared_files); i++)
+        if (folder_has(folder, shared_files[i]))
+            return fail_foreign_file(folder, shared_files[i], error);
     return true;
 }
 
@@ -101,5 +120,15 @@ bool sweep_remove_shard(const char *folder, Shard shard, int64_t variant_count, 
     bool removed =
         file_remove(folder, name, error) && (shard.count > 1 || remove_all_shard_timings(folder, error));
     free(name);
+    return removed;
+}
+
+bool sweep_remove(const Lock *lock, Error *error) {
+    cJSON *manifest = sweep_expect_alone(lock, error) ? sweep_manifest_read(lock->folder, error) : NULL;
+    bool removed = manifest && file_remove(lock->folder, SWEEP_ROWS_FILE, error) &&
+                   sweep_remove_shard(lock->folder, (Shard){0, 1}, sweep_most_variants(manifest), error);
+    for (int i = 0; removed && i < COUNT_OF(shared_files); i++)
+        removed = file_remove(lock->folder, shared_files[i], error);
+    cJSON_Delete(manifest);
     return removed;
 }

@@ -21,7 +21,11 @@ char *sweep_checkpoint_path(const char *folder, int64_t variant); // where a var
 char *sweep_timing_name(Shard shard);
 
 // sweep.json, which says what sweep the folder holds.
+bool is_sweep_folder(const char *path);
 cJSON *sweep_manifest_read(const char *folder, Error *error);
+
+// A shard that replaces a larger sweep leaves the other shards' folders, which are still sinew's to remove.
+int64_t sweep_most_variants(const cJSON *manifest);
 
 // The files that shards share are touched only between these two.
 bool sweep_turn_begin(const Lock *lock, Error *error);
@@ -33,10 +37,14 @@ void sweep_turn_end(const Lock *lock);
 bool sweep_claim_shard(const Lock *lock, Shard shard, Error *error);
 bool sweep_expect_alone(const Lock *lock, Error *error);
 
-// Fails if a new sweep would overwrite a file that sinew did not write.
-bool sweep_expect_room(const char *folder, Error *error);
+// Fails if a new sweep would overwrite a file that sinew did not write, or a single run that it may not
+// replace.
+bool sweep_make_room(const char *folder, bool may_replace, Error *error);
 
 // Removes the run folders, checkpoints and timing of a shard of `variant_count` variants.
 bool sweep_remove_shard(const char *folder, Shard shard, int64_t variant_count, Error *error);
+
+// Removes all that sinew wrote for the folder's sweep. This needs no turn, but fails unless it is alone.
+bool sweep_remove(const Lock *lock, Error *error);
 
 #endif

@@ -40,14 +40,8 @@ static bool put_set(cJSON *sets, const SceneBody *body, const Mesh *mesh, const 
     Pool pool = {0};
     MeshSet set;
     bool found = body_find_set(&set, body, mesh, name, &pool, error);
-    if (found) {
-        cJSON *entry = cJSON_AddObjectToObject(sets, name);
-        json_put_number(entry, "nodes", set.node_count);
-        if (set.group) {
-            json_put_number(entry, "cells", set.group->cell_count);
-            json_put_number(entry, "faces", set.group->face_count);
-        }
-    }
+    if (found)
+        json_put_number(cJSON_AddObjectToObject(sets, name), "nodes", set.node_count);
     pool_free(&pool);
     return found;
 }
@@ -55,9 +49,13 @@ static bool put_set(cJSON *sets, const SceneBody *body, const Mesh *mesh, const 
 static bool put_sets(cJSON *json, const SceneBody *body, const Mesh *mesh, Error *error) {
     static const char *const built_in[] = {"all", "boundary"};
     cJSON *sets = cJSON_AddObjectToObject(json, "sets");
-    for (int i = 0; i < mesh->group_count; i++)
-        if (!put_set(sets, body, mesh, mesh->groups[i].name, error))
-            return false;
+    for (int i = 0; i < mesh->group_count; i++) {
+        const MeshGroup *group = &mesh->groups[i];
+        cJSON *entry = cJSON_AddObjectToObject(sets, group->name);
+        json_put_number(entry, "nodes", group->node_count);
+        json_put_number(entry, "cells", group->cell_count);
+        json_put_number(entry, "faces", group->face_count);
+    }
     for (int i = 0; i < body->set_count; i++)
         if (!put_set(sets, body, mesh, body->sets[i].name, error))
             return false;

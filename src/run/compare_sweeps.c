@@ -8,10 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool is_sweep_folder(const char *path) {
-    return folder_has(path, "sweep.json");
-}
-
 static const char *field(const CsvRows *rows, const char *name) {
     int column = csv_rows_column(rows, name);
     return column >= 0 && rows->row.count ? rows->row.items[column] : "";

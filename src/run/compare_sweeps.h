@@ -4,8 +4,6 @@
 
 #include "run/compare.h"
 
-bool is_sweep_folder(const char *path);
-
 typedef void VariantVisitor(void *context, int64_t variant, const Comparison *comparison);
 
 // Visits each variant of the reference. One that has only a row of sweep.csv on either side passes only if

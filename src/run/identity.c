@@ -130,13 +130,16 @@ static bool is_length(const SceneChange *change) {
 }
 
 static void compare_scenes(Changes *changes, const Scene *stored, const Scene *scene) {
-    SceneChanges found = scene_changes(stored, scene);
-    for (int i = 0; i < found.count; i++)
-        if (!is_moved_file(&found.items[i]) && !is_length(&found.items[i]))
-            text_list_add(&changes->lines, "%s was %s, and is now %s", found.items[i].key,
-                          found.items[i].first, found.items[i].second);
-    pool_free(&found.pool);
     const SceneTime *was = &stored->time, *is = &scene->time;
+    changes->fixes_step = was->dt == 0 && is->dt != 0;
+    SceneChanges found = scene_changes(stored, scene);
+    for (const SceneChange *change = found.items; change < found.items + found.count; change++) {
+        bool fixes_step = changes->fixes_step && strcmp(change->key, "time.dt") == 0;
+        if (!is_moved_file(change) && !is_length(change) && !fixes_step)
+            text_list_add(&changes->lines, "%s was %s, and is now %s", change->key, change->first,
+                          change->second);
+    }
+    pool_free(&found.pool);
     bool by_steps = was->steps && is->steps;
     changes->is_longer = by_steps ? is->steps > was->steps : is->duration > was->duration;
     changes->is_shorter = by_steps ? is->steps < was->steps : is->duration < was->duration;

@@ -23,8 +23,9 @@ uint64_t hash_number(uint64_t number, uint64_t seed);
 uint64_t inputs_hash(const cJSON *inputs, uint64_t seed);
 
 typedef struct {
-    TextList lines;             // one for each change, other than in the run's length
+    TextList lines;             // one for each change, other than those below
     bool is_longer, is_shorter; // by the scenes' own words
+    bool fixes_step;            // `dt: auto` has become a number
 } Changes;
 
 #define SPAN_OBJECTION \

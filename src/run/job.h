@@ -25,8 +25,8 @@ typedef struct {
 bool job_create(Job *job, const Model *model, Scene *scene, Error *error);
 void job_free(Job *job);
 
-// Locks a run folder and settles whether the job starts or resumes in it, but changes nothing there. The
-// job's status is RUN_COMPLETED if nothing is left to do.
+// Locks a run folder and settles whether the job starts or resumes in it, but leaves a run there as it is.
+// The job's status is RUN_COMPLETED if nothing is left to do.
 bool job_claim_folder(Job *job, const char *path, ExistingRun existing, Error *error);
 
 // Hands over the folder, still locked, and leaves the job as it was before the claim.

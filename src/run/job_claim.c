@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "output/format.h"
+#include "output/sweep_folder.h"
 #include "run/identity.h"
 #include "scene/write.h"
 
@@ -47,8 +48,8 @@ static void add_time_changes(Changes *changes, const Job *job) {
                       "time.steps was %" PRId64 ", and is now %" PRId64 ", but " SPAN_OBJECTION, was->steps,
                       is->steps);
     if (is->dt != was->dt && !changes->lines.count)
-        text_list_add(&changes->lines, "the time step was %s, and is now %s", format_number(was->dt).text,
-                      format_number(is->dt).text);
+        text_list_add(&changes->lines, "the time step is now %s; --set time.dt=%s keeps what it was",
+                      format_number(is->dt).text, format_number(was->dt).text);
 }
 
 static bool expect_same_scene(const Job *job, Error *error) {
@@ -89,6 +90,10 @@ static void keep_intervals(Job *job) {
 
 bool job_claim_folder(Job *job, const char *path, ExistingRun existing, Error *error) {
     if (!run_folder_lock(&job->folder, path, error))
+        return false;
+    if (is_sweep_folder(path) && existing != EXISTING_REPLACE)
+        return FAIL(error, STATUS_BAD_INPUT, "%s: holds a sweep; --force replaces it", path);
+    if (is_sweep_folder(path) && !sweep_remove(&job->folder.lock, error))
         return false;
     bool holds_run = job->folder.stored.json;
     if (holds_run && existing == EXISTING_REFUSE)

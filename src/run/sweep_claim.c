@@ -22,9 +22,8 @@ typedef struct {
 
 static const Shard WHOLE = {0, 1};
 
-// A shard that replaces a larger sweep leaves the other shards' folders, which are still sinew's to remove.
 static int64_t folders_ever(const Claim *claim) {
-    int64_t stored = step_min(json_count(claim->manifest, "most_variants"), SWEEP_MAX_VARIANTS);
+    int64_t stored = sweep_most_variants(claim->manifest);
     return stored > claim->variant_count ? stored : claim->variant_count;
 }
 
@@ -72,6 +71,8 @@ static bool find_changes(Changes *changes, const Claim *claim, Error *error) {
     if (cJSON_IsTrue(json_get(manifest, "summary_only")) != sweep->options->summary_only)
         text_list_add(&changes->lines, "--summary-only was %s",
                       sweep->options->summary_only ? "not given" : "given");
+    if (changes->fixes_step)
+        text_list_add(&changes->lines, "time.dt was auto");
     if (changes->is_shorter)
         text_list_add(&changes->lines, "time.steps or time.duration is less than it was");
     return true;
@@ -146,8 +147,9 @@ static bool join(const Claim *claim, Error *error) {
 
 static bool settle(Claim *claim, Error *error) {
     Sweep *sweep = claim->sweep;
-    if (!folder_has(claim->folder, "sweep.json"))
-        return sweep_expect_room(claim->folder, error) && begin_sweep(claim, error);
+    if (!is_sweep_folder(claim->folder))
+        return sweep_make_room(claim->folder, sweep->settings->existing == EXISTING_REPLACE, error) &&
+               begin_sweep(claim, error);
     claim->manifest = sweep_manifest_read(claim->folder, error);
     if (!claim->manifest)
         return false;

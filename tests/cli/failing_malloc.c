@@ -21,7 +21,7 @@ __attribute__((constructor)) static void arm(void) {
 
 __attribute__((destructor)) static void report(void) {
     if (remaining > 0)
-        fputs("no allocation failed\n", stderr);
+        fprintf(stderr, "no allocation failed; to go: %ld\n", (long)remaining);
 }
 
 static bool fails(void) {

@@ -83,6 +83,14 @@ def frame_count(folder):
     return len(np.load(path)) if path.exists() else 0
 
 
+def frames_written(folder):
+    """For a live run, whose resumption may cut an array back between a reader's two reads."""
+    try:
+        return (Path(folder, "times.npy").stat().st_size - 128) // 8
+    except FileNotFoundError:
+        return 0
+
+
 def read_json(*parts):
     return json.loads(Path(*parts).read_text())
 

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import assert_sound, is_sanitized, results, sinew
+from harness import assert_sound, is_sanitized, results, sets, sinew
 
 TINY = """\
 gravity: [0, -1, 0]
@@ -84,6 +84,17 @@ def test_each_allocation_may_fail(case, failing_malloc):
         if "no allocation failed" in result.stderr:
             break
     assert refusals > 100
+
+
+@pytest.mark.parametrize("scene", ["beam.yaml", "cloth.yaml"])
+def test_steps_and_frames_allocate_nothing(failing_malloc, scene):
+    def allocations(steps):
+        environment = os.environ | {"LD_PRELOAD": str(failing_malloc), "FAIL_ALLOCATION": "1000000"}
+        length = sets(f"time.steps={steps}", "output={every: 1, fields: [velocity, force]}")
+        result = sinew("run", scene, *length, "-o", steps, env=environment)
+        return 1000000 - int(result.stderr.split()[-1])
+
+    assert allocations(510) - allocations(10) < 100  # frames.xdmf is refreshed by the clock
 
 
 def each_injection(case, call, fault, *words, prepare=lambda: None):

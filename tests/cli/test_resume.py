@@ -11,6 +11,7 @@ from harness import (
     assert_sound,
     contents,
     frame_count,
+    frames_written,
     needs_gpu,
     record,
     results,
@@ -56,7 +57,7 @@ def test_a_signal_stops_at_a_checkpoint_from_which_the_run_goes_on(number):
     stopped = record("out/beam")
     assert (stopped["status"], stopped["reason"]) == ("interrupted", f"stopped by {number.name}")
     with start("run", "beam.yaml", *LONG, *sets("time.steps=100000000"), "--resume") as process:
-        wait_until(lambda: frame_count("out/beam") > stopped["steps"] // 2 + 3, process)
+        wait_until(lambda: frames_written("out/beam") > stopped["steps"] // 2 + 3, process)
         process.send_signal(number)
         assert f"from step {stopped['steps']}\n" in process.communicate()[1]
     sinew("run", "beam.yaml", *LONG, *sets(f"time.steps={record('out/beam')['steps'] + 20}"), "-o", "whole")
@@ -72,7 +73,7 @@ def test_a_hundred_kills_at_random_moments_lose_nothing(seed):
     while kills < 25:
         frames = frame_count("run") + moments.randrange(40)
         with start("run", "beam.yaml", *LONG, "-o", "run", "--resume", "--checkpoint-every=0.002") as process:
-            while process.poll() is None and frame_count("run") < frames:
+            while process.poll() is None and frames_written("run") < frames:
                 time.sleep(0.0005)
             time.sleep(moments.uniform(0, 0.004))
             process.kill()
@@ -121,6 +122,16 @@ def test_an_extended_run_keeps_its_default_interval_and_its_scene_repeats_it():
     sinew("run", "cloth.yaml", *sets("output=null", "time.steps=151"), "-o", "run")
     sinew("run", "cloth.yaml", *sets("output=null", "time.steps=1000"), "-o", "run", "--resume")
     assert frame_count("run") == 501
+    sinew("run", "run/scene.yaml", "-o", "whole")
+    assert results("run") == results("whole")
+
+
+def test_an_automatic_step_that_would_change_can_be_kept():
+    sinew("run", "cloth.yaml", *sets("time={dt: auto, duration: 0.3}"), "-o", "run")
+    longer = ["run", "cloth.yaml", *sets("time={dt: auto, duration: 0.71}")]
+    keep = f"time.dt={record('run')['dt']}"
+    assert f"--set {keep} " in sinew(*longer, "-o", "run", "--resume", status=2).stderr
+    sinew(*longer, *sets(keep), "-o", "run", "--resume")
     sinew("run", "run/scene.yaml", "-o", "whole")
     assert results("run") == results("whole")
 

@@ -111,11 +111,21 @@ def test_only_force_replaces_a_sweep_and_it_spares_the_users_files():
     Path("sweep/00002/notes.txt").write_text("mine")
     before = contents("sweep")
     sweep("--vary", "gravity.0=0:1:3", status=2)
-    sinew("run", "beam.yaml", "-o", "sweep", "--force", status=2)
+    sinew("run", "beam.yaml", "-o", "sweep", "--resume", status=2)
     assert contents("sweep") == before
     assert len(sweep("--vary", "gravity.0=5", "--force")) == 1
     assert not Path("sweep/00001").exists()
     assert list(contents("sweep/00002")) == [Path("notes.txt")]
+
+
+def test_with_force_a_run_and_a_sweep_replace_each_other():
+    sinew("run", "beam.yaml", "-o", "sweep")
+    files = contents("sweep").keys()
+    assert "--force" in sinew("sweep", "beam.yaml", "--vary=gravity.0=0,1", "-o", "sweep", status=2).stderr
+    assert len(sweep("--vary=gravity.0=0,1", "--force")) == 2
+    assert not Path("sweep/positions.npy").exists()
+    sinew("run", "beam.yaml", "-o", "sweep", "--force")
+    assert contents("sweep").keys() == files
 
 
 @pytest.mark.parametrize(
