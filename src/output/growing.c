@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -56,21 +57,29 @@ size_t frame_array_frame_bytes(const FrameArray *array) {
 }
 
 // The header never counts a frame that the file lacks: it is written after an append and before a trim.
+// Its count of frames replaces the 0 in the empty header, which needs no allocation, and the padding gives
+// way.
 static bool write_header(const FrameArray *array, Error *error) {
+    const char *empty = array->empty_header, *zero = (const char *)memchr(empty, '(', NPY_HEADER_SIZE) + 1;
+    size_t at = (size_t)(zero - empty);
     char header[NPY_HEADER_SIZE];
-    npy_format_header(header, array->type, &array->shape);
+    memcpy(header, empty, at);
+    at += (size_t)snprintf(header + at, sizeof header - at, "%" PRId64, array->shape.size[0]);
+    memcpy(header + at, zero + 1, sizeof header - at);
+    header[sizeof header - 1] = '\n';
     return file_write_at(array->file.file, header, sizeof header, 0) ||
            FILE_FAIL(error, array->file.path, "write");
 }
 
 bool frame_array_open(FrameArray *array, const char *folder, const char *name, Error *error) {
     int64_t size = NPY_HEADER_SIZE + array->shape.size[0] * (int64_t)frame_array_frame_bytes(array);
+    NpyShape empty = array->shape;
+    empty.size[0] = 0;
+    npy_format_header(array->empty_header, array->type, &empty);
     if (array->shape.size[0] > 0)
         return growing_open(&array->file, folder, name, size, error) && write_header(array, error) &&
                (growing_trim(&array->file) || FILE_FAIL(error, array->file.path, "write"));
-    char header[NPY_HEADER_SIZE];
-    npy_format_header(header, array->type, &array->shape);
-    return file_replace(folder, name, header, sizeof header, error) &&
+    return file_replace(folder, name, array->empty_header, NPY_HEADER_SIZE, error) &&
            growing_open(&array->file, folder, name, size, error);
 }
 

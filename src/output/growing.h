@@ -21,6 +21,7 @@ typedef struct {
     GrowingFile file;
     const char *type; // "<f4" or "<f8"
     NpyShape shape;
+    char empty_header[NPY_HEADER_SIZE]; // for no frames
 } FrameArray;
 
 size_t frame_array_frame_bytes(const FrameArray *array);

@@ -11,7 +11,7 @@ void *libc_calloc(size_t count, size_t size) __asm__("__libc_calloc");
 void *libc_realloc(void *memory, size_t size) __asm__("__libc_realloc");
 void *libc_memalign(size_t alignment, size_t size) __asm__("__libc_memalign");
 
-static atomic_long remaining;
+static atomic_long remaining, by_openmp;
 
 // Allocations before this belong to the loader, and to libraries as they start.
 __attribute__((constructor)) static void arm(void) {
@@ -21,7 +21,7 @@ __attribute__((constructor)) static void arm(void) {
 
 __attribute__((destructor)) static void report(void) {
     if (remaining > 0)
-        fprintf(stderr, "no allocation failed; to go: %ld\n", (long)remaining);
+        fprintf(stderr, "no allocation failed; to go, but for OpenMP's: %ld\n", remaining + by_openmp);
 }
 
 static bool fails(void) {
@@ -45,4 +45,10 @@ void *realloc(void *ptr, size_t size) {
 
 void *aligned_alloc(size_t alignment, size_t size) {
     return fails() ? NULL : libc_memalign(alignment, size);
+}
+
+// OpenMP calls this for each parallel region that has a single thread.
+void *memalign(size_t alignment, size_t size) {
+    by_openmp++;
+    return aligned_alloc(alignment, size);
 }
