@@ -17,6 +17,13 @@ static int prefix_length(CellType type) {
     return type == CELL_POINT || type == CELL_LINE2 ? 2 : 1;
 }
 
+int xdmf_cell_prefix(int code, CellType *type) {
+    for (*type = 0; *type < CELL_TYPE_COUNT; ++*type)
+        if (type_codes[*type] == code)
+            return prefix_length(*type);
+    return 0;
+}
+
 typedef struct {
     int64_t cells, words;
 } CellCounts;

@@ -8,6 +8,10 @@
 // nodes.npy is the rest shape. cells.npy is XDMF's mixed topology: each cell's type code, then its nodes.
 bool xdmf_write_mesh(const char *folder, const Model *model, Error *error);
 
+// Reads the start of a cell of cells.npy. Returns the count of words before its nodes, or 0 for an unknown
+// code.
+int xdmf_cell_prefix(int code, CellType *type);
+
 bool xdmf_write_index(const char *folder, const Model *model, const Scene *scene, const Schedule *schedule,
                       int64_t frame_count, Error *error);
 
