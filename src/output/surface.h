@@ -1,0 +1,24 @@
+// What can be seen of a mesh: a solid's outer faces, or the cells of anything else, with straight sides.
+#ifndef SINEW_OUTPUT_SURFACE_H
+#define SINEW_OUTPUT_SURFACE_H
+
+#include "mesh/mesh.h"
+
+enum { MAX_CORNERS = 4 };
+
+typedef LIST(int) IntList;
+
+// Quadratic cells are cut at their mid-nodes.
+typedef struct {
+    IntList nodes; // the mesh's node for each vertex, ascending
+    IntList
+        shapes[MAX_CORNERS + 1]; // by their count of corners: the vertices of points, lines, triangles, quads
+} Surface;
+
+Surface surface_create(const Mesh *mesh);
+void surface_free(Surface *surface);
+
+// Merges vertices that are close at rest, until at most `most` are left. Those keep their nodes.
+void surface_coarsen(Surface *surface, const Mesh *mesh, size_t most);
+
+#endif

@@ -1,0 +1,160 @@
+#include "output/viewer/page.h"
+
+#include "base/input.h"
+#include "output/own_file.h"
+#include "output/sweep_folder.h"
+#include "output/viewer/motion.h"
+#include "output/viewer/rows.h"
+#include "scene/node.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The page's source, as cmake/viewer.cmake puts it together; empty in a build without its libraries.
+extern const char page_source[];
+__asm__(".pushsection .rodata\npage_source:\n.incbin \"" SINEW_PAGE_SOURCE "\"\n.byte 0\n.popsection");
+
+static const char DATA_PLACE[] = "<!-- data -->";
+
+enum {
+    PAGE_LIMIT = 30 * 1000 * 1000,
+    PAGE_SLACK = 200 * 1000, // for the notes and the list of frames
+    MAX_TIMING_BYTES = 1 << 20,
+};
+
+static const RowLimits HISTORY_LIMITS = {.rows = 4000, .bytes = 4 * 1000 * 1000},
+                       SWEEP_LIMITS = {.rows = 20000, .bytes = 20 * 1000 * 1000};
+
+static const Node *find_key(const Node *map, const char *key) {
+    for (int i = 0; map && map->kind == NODE_MAP && i + 1 < map->count; i += 2)
+        if (strcmp(map->items[i]->text, key) == 0)
+            return map->items[i + 1];
+    return NULL;
+}
+
+// As plain YAML, since the files that the scene names may be gone. The page can do without.
+static void put_scene(cJSON *data, const char *folder) {
+    Pool pool = {0};
+    Error ignored;
+    Input input;
+    const char *path = pool_adopt(&pool, path_join(folder, "scene.yaml"));
+    const Node *scene = input_open(&input, path, SCENE_MAX_BYTES, &ignored)
+                            ? node_parse(input.bytes, input.size, path, &(Arena){.pool = &pool}, &ignored)
+                            : NULL;
+    const Node *title = find_key(scene, "title"), *gravity = find_key(scene, "gravity");
+    json_put_text(data, "title", title && title->kind == NODE_SCALAR ? title->text : NULL);
+    double down[3] = {0};
+    for (int axis = 0; gravity && gravity->kind == NODE_LIST && gravity->count == 3 && axis < 3; axis++)
+        if (gravity->items[axis]->kind == NODE_SCALAR)
+            down[axis] = strtod(gravity->items[axis]->text, NULL);
+    json_put_vector(data, "gravity", down);
+    input_close(&input);
+    pool_free(&pool);
+}
+
+static int is_timing(const struct dirent *entry) {
+    return fnmatch("timing-*-of-*.json", entry->d_name, 0) == 0 || strcmp(entry->d_name, "timing.json") == 0;
+}
+
+// One for each process that has ended, so none for a run that was killed.
+static void put_timings(cJSON *data, const char *folder) {
+    cJSON *timings = cJSON_AddArrayToObject(data, "timings");
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_timing, alphasort);
+    for (int i = 0; i < count; i++) {
+        char *path = path_join(folder, entries[i]->d_name);
+        Error ignored;
+        Input input;
+        if (input_open(&input, path, MAX_TIMING_BYTES, &ignored))
+            cJSON_AddItemToArray(timings, cJSON_ParseWithLength(input.bytes, input.size));
+        input_close(&input);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static cJSON *describe_folder(const char *folder) {
+    cJSON *data = cJSON_CreateObject();
+    json_put_text(data, "folder", folder);
+    put_scene(data, folder);
+    put_timings(data, folder);
+    return data;
+}
+
+// Nothing in it can end the element, since JSON has < only in strings. Returns the size; `stream` may be
+// NULL.
+static int64_t put_json(FILE *stream, const cJSON *json) {
+    char *text = cJSON_PrintUnformatted(json);
+    int64_t size = 0;
+    for (const char *c = text; *c; c++) {
+        const char *piece = *c == '<' ? "\\u003c" : c;
+        size_t length = *c == '<' ? strlen(piece) : 1;
+        size += (int64_t)length;
+        if (stream)
+            fwrite_unlocked(piece, 1, length, stream);
+    }
+    free(text);
+    return size;
+}
+
+static bool put_page(FILE *stream, const cJSON *data, const Motion *motion, Error *error) {
+    const char *place = strstr(page_source, DATA_PLACE);
+    fwrite(page_source, 1, (size_t)(place - page_source), stream);
+    fputs("<script id=\"data\" type=\"application/json\">", stream);
+    put_json(stream, data);
+    fputs("</script>\n<script id=\"motion\" type=\"text/plain\">", stream);
+    if (motion && !motion_put(motion, stream, error))
+        return false;
+    fprintf(stream, "</script>%s", place + strlen(DATA_PLACE));
+    return ftell(stream) < PAGE_LIMIT ||
+           FAIL(error, STATUS_BAD_INPUT,
+                "even thinned, this does not fit a page of 30 MB; use `sinew export`");
+}
+
+static bool write_page(const char *path, cJSON *data, const Motion *motion, const TextList *notes,
+                       Error *error) {
+    if (!*page_source)
+        return FAIL(
+            error, STATUS_SYSTEM_FAILED,
+            "this sinew was built without the page's libraries; install libjs-three and libjs-chart.js, "
+            "and build it again");
+    json_put_texts(data, "notes", notes);
+    char *parent = text_format("%.*s", (int)(basename(path) - path), path);
+    Draft draft = {0};
+    bool written = own_file_expect_room(path, error) && folder_make(parent, error) &&
+                   draft_open(&draft, path, error) && put_page(draft.stream, data, motion, error) &&
+                   draft_commit(&draft, error);
+    draft_discard(&draft);
+    free(parent);
+    return written;
+}
+
+bool page_write_run(const char *folder, const char *path, TextList *notes, Error *error) {
+    Playback playback;
+    cJSON *data = describe_folder(folder);
+    bool written = playback_open(&playback, folder, error) &&
+                   rows_put(data, folder, "history.csv", HISTORY_LIMITS, notes, error);
+    if (written) {
+        cJSON_AddItemReferenceToObject(data, "run", playback.run.json);
+        int64_t room = PAGE_LIMIT - PAGE_SLACK - (int64_t)strlen(page_source) - put_json(NULL, data);
+        Motion motion = motion_plan(&playback, room, notes);
+        cJSON_AddItemToObject(data, "motion", motion_describe(&motion));
+        written = write_page(path, data, &motion, notes, error);
+        motion_free(&motion);
+    }
+    cJSON_Delete(data);
+    playback_close(&playback);
+    return written;
+}
+
+bool page_write_sweep(const char *folder, const char *path, TextList *notes, Error *error) {
+    cJSON *data = describe_folder(folder);
+    bool written = cJSON_AddItemToObject(data, "sweep", sweep_manifest_read(folder, error)) &&
+                   rows_put(data, folder, "sweep.csv", SWEEP_LIMITS, notes, error) &&
+                   write_page(path, data, NULL, notes, error);
+    cJSON_Delete(data);
+    return written;
+}
