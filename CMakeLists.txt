@@ -26,7 +26,7 @@ target_compile_definitions(sinew_options INTERFACE _GNU_SOURCE SINEW_VERSION="${
 target_compile_options(sinew_options INTERFACE
   "$<$<COMPILE_LANGUAGE:C>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow;-Wdouble-promotion>"
   "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${SINEW_WERROR}>>:-Werror>")
-target_link_libraries(sinew_options INTERFACE OpenMP::OpenMP_C PkgConfig::LIBRARIES ${CSV_LIBRARY} m)
+target_link_libraries(sinew_options INTERFACE OpenMP::OpenMP_C PkgConfig::LIBRARIES ${CSV_LIBRARY} m resolv)
 if(SINEW_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(sinew_options INTERFACE "$<$<COMPILE_LANGUAGE:C>:${sanitizers};-g>")
@@ -41,10 +41,12 @@ target_link_libraries(sinew_core PUBLIC sinew_options)
 
 add_subdirectory(src/cpu)
 add_subdirectory(cuda)
+include(cmake/viewer.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(sinew ${cli_sources})
 target_link_libraries(sinew PRIVATE sinew_core)
+include(cmake/install.cmake)
 
 if(SINEW_TESTS)
   enable_testing()

@@ -7,7 +7,7 @@
 source "$(dirname "$0")/setup.sh"
 
 folder=${1:-build}
-need_packages libcriterion-dev openmpi-bin strace
+need_packages chromium groff-base libcriterion-dev openmpi-bin strace
 need_python test
 configure "$folder" -DSINEW_TESTS=ON "${@:2}"
 build "$folder"

@@ -35,7 +35,7 @@ typedef struct {
 } Command;
 
 extern const Command RUN_COMMAND, CHECK_COMMAND, SWEEP_COMMAND, COMPARE_COMMAND, REGRESS_COMMAND,
-    DEVICES_COMMAND;
+    VIEW_COMMAND, EXPORT_COMMAND, DEVICES_COMMAND;
 
 // Free the arguments also after a failure.
 bool arguments_parse(Arguments *arguments, const Command *command, int count, char *const *words,

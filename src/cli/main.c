@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {&RUN_COMMAND,     &CHECK_COMMAND,   &SWEEP_COMMAND,
-                                          &COMPARE_COMMAND, &REGRESS_COMMAND, &DEVICES_COMMAND};
+                                          &COMPARE_COMMAND, &REGRESS_COMMAND, &VIEW_COMMAND,
+                                          &EXPORT_COMMAND,  &DEVICES_COMMAND};
 
 // Files are whole at every moment, so there is nothing to tidy up, and --resume can go on from here.
 static void exit_for_memory(size_t bytes) {
