@@ -159,6 +159,16 @@ def test_a_run_that_did_not_complete_plays_and_says_why(view, status):
     assert covered(page).mean() > 0.01
 
 
+def test_a_run_without_frames_still_has_its_verdict(view):
+    sinew("run", "beam.yaml")
+    np.save("out/beam/times.npy", np.zeros(0))
+    history = Path("out/beam/history.csv")
+    history.write_text(history.read_text().splitlines(keepends=True)[0])
+    page = view("out/beam")
+    expect(page.locator("#messages")).to_have_text("The run has no frames.")
+    expect(page.locator("#facts")).to_contain_text("16 nodes")
+
+
 def test_a_long_run_is_thinned_and_keeps_its_end(view):
     sinew("run", "cloth.yaml", *sets("time.steps=5000", "output.every=1"))
     page = view("out/cloth")

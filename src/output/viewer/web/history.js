@@ -75,7 +75,7 @@ class HistoryPlot {
       showLine: true,
       pointRadius: 0,
     }));
-    chart.options.scales = { x: { ...numberAxis(), bounds: "data" }, y: numberAxis() };
+    chart.options.scales = { x: numberAxis(), y: numberAxis() };
     chart.update();
     this.values = this.columns.map(() => element("b", {}));
     this.readout.replaceChildren(...this.columns.map((column, index) => this.createToggle(column, index)));

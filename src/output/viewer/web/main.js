@@ -19,7 +19,10 @@ function showPage(data) {
   byId("title").textContent = data.title || data.folder;
   byId("subtitle").textContent = data.title ? data.folder : "";
   if (data.notes.length)
-    showMessage("note", `Thinned to keep this page under 30 MB: it has ${data.notes.join(", and ")}.`);
+    showMessage(
+      "note",
+      `Thinned to keep this page quick and under 30 MB: it has ${data.notes.join(", and ")}.`,
+    );
   const columns = readColumns(data.table);
   if (data.sweep) {
     showSweepVerdict(data.sweep, data.table.statuses);

@@ -57,6 +57,16 @@ function boundsOf(motion, frame, scale) {
   return box;
 }
 
+// Adds those of the obstacles' vertices that start near the box, such as a probe's, but not a floor's corners.
+function withNearObstacles(motion, box) {
+  const reach = 0.3 * box.getSize(new THREE.Vector3()).length(),
+    grown = box.clone(),
+    point = new THREE.Vector3();
+  for (let i = 3 * motion.bodyVertices; i < motion.rest.length; i += 3)
+    if (box.distanceToPoint(point.fromArray(motion.rest, i)) < reach) grown.expandByPoint(point);
+  return grown;
+}
+
 function trianglesOf({ triangles, quads }) {
   const result = new Uint32Array(triangles.length + 1.5 * quads.length);
   result.set(triangles);

@@ -52,7 +52,7 @@ class Player {
       return;
     }
     this.stage = new Stage(context, this.motion, up);
-    const box = this.wholeMotion();
+    const box = withNearObstacles(this.motion, this.wholeMotion());
     this.stage.fit(box, firstDirection(box, up));
     byId("fit").onclick = () => this.stage.fit(boundsOf(this.motion, this.frame, this.scale));
     if (this.motion.parts.length === 1) return;
