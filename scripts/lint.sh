@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Checks the format of all source, and lints it. Any warning fails.
+# Checks the format of all source, and lints it. It runs every check, and any warning fails.
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
 need_packages clang-format clang-tidy git libcriterion-dev libomp-dev shellcheck
 need_python lint
-configure build-lint -DSINEW_TESTS=ON -DSINEW_CUDA=OFF
+# Only for its compile commands. Those of a sanitized build have no option that clang lacks.
+configure build-lint -DSINEW_TESTS=ON -DSINEW_CUDA=OFF -DSINEW_SANITIZE=ON
 
 # Runs the command after -- on the files that match the patterns before it.
 on_files() {
@@ -18,6 +19,9 @@ on_files() {
     git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 --no-run-if-empty "$@"
 }
 
+status=0
+trap 'status=1' ERR
+set +e
 on_files '*.c' '*.h' '*.cu' '*.cuh' -- clang-format --dry-run --Werror
 ruff format --check
 ruff check
@@ -25,3 +29,4 @@ on_files '*.py' ':!tests/' -- mypy
 on_files '*.sh' '*.sbatch' .ci/run -- shellcheck --external-sources
 # Headers, among them those that CUDA shares, are checked through the files that include them.
 on_files '*.c' -- --max-args 4 --max-procs "$(nproc)" clang-tidy -p build-lint --quiet --extra-arg=-fno-caret-diagnostics
+exit "$status"
