@@ -1,0 +1,148 @@
+// Every solid law at one point, against its formula and against finite differences.
+#include "base/memory.h"
+#include "physics/solid.h"
+#include "support/near.h"
+#include "support/seeded.h"
+
+enum { SAMPLES = 50 };
+static const double STEP = 1e-6;
+
+static const struct {
+    const char *name;
+    Law law;
+} LAWS[] = {
+    {"linear", {MODEL_LINEAR, .mu = 2, .lambda = 3}},
+    {"corotational", {MODEL_COROTATIONAL, .mu = 2, .lambda = 3}},
+    {"stvk", {MODEL_STVK, .mu = 2, .lambda = 3}},
+    {"neo_hookean", {MODEL_NEO_HOOKEAN, .mu = 2, .lambda = 3, .c10 = 1, .bulk = 13.0 / 3}},
+    {"neo_hookean_log", {MODEL_NEO_HOOKEAN_LOG, .mu = 2, .lambda = 3}},
+    {"stable_neo_hookean", {MODEL_STABLE_NEO_HOOKEAN, .mu = 2, .lambda = 3}},
+    {"mooney_rivlin", {MODEL_MOONEY_RIVLIN, .mu = 2, .lambda = 3, .c10 = 0.7, .c01 = 0.3, .bulk = 13.0 / 3}},
+};
+
+typedef struct {
+    const char *name;
+    const Law *law;
+    Mat3 stretch, h; // F = I + h is the stretch, turned
+} Sample;
+
+static Response respond(const Law *law, Mat3 h) {
+    CellEdges edges = {vec3(1, 0, 0), vec3(0, 1, 0)};
+    return solid_response(law, tangent_kind(law->model, law->rotation, true), h, edges);
+}
+
+static void for_samples(void (*check)(Sample)) {
+    for (int i = 0; i < SAMPLES * COUNT_OF(LAWS); i++) {
+        Mat3 stretch = add_diagonal(symmetric_part(random_matrix(0.3)), 1);
+        check((Sample){LAWS[i / SAMPLES].name, &LAWS[i / SAMPLES].law, stretch,
+                       add_diagonal(product(random_rotation(), stretch), -1)});
+    }
+}
+
+static double quadratic_energy(const Law *law, Mat3 strain) {
+    return law->mu * contract(strain, strain) + law->lambda / 2 * trace(strain) * trace(strain);
+}
+
+// As docs/theory.md writes it, with no care for rounding.
+static double plain_energy(Sample s) {
+    const Law *law = s.law;
+    Mat3 c = product(s.stretch, s.stretch);
+    double i1 = trace(c), i2 = (i1 * i1 - contract(c, c)) / 2, j = determinant(s.stretch);
+    switch (law->model) {
+    case MODEL_LINEAR:
+        return quadratic_energy(law, symmetric_part(s.h));
+    case MODEL_COROTATIONAL:
+        return quadratic_energy(law, add_diagonal(s.stretch, -1));
+    case MODEL_STVK:
+        return quadratic_energy(law, mat3_scale(0.5, add_diagonal(c, -1)));
+    case MODEL_NEO_HOOKEAN_LOG:
+        return law->mu / 2 * (i1 - 3) - law->mu * log(j) + law->lambda / 2 * log(j) * log(j);
+    case MODEL_STABLE_NEO_HOOKEAN:
+        return law->mu / 2 * (i1 - 3) - law->mu * (j - 1) + (law->lambda + law->mu) / 2 * (j - 1) * (j - 1);
+    default:
+        return law->c10 * (pow(j, -2.0 / 3) * i1 - 3) + law->c01 * (pow(j, -4.0 / 3) * i2 - 3) +
+               law->bulk / 2 * (j - 1) * (j - 1);
+    }
+}
+
+static void check_energy(Sample s) {
+    EXPECT_NEAR(respond(s.law, s.h).energy, plain_energy(s), 1e-12, s.name);
+}
+
+Test(materials, energy_is_the_stated_formula) {
+    for_samples(check_energy);
+}
+
+static void check_derivatives(Sample s) {
+    Mat3 change = random_matrix(1);
+    Response at = respond(s.law, s.h), above = respond(s.law, mat3_add_scaled(s.h, STEP, change)),
+             below = respond(s.law, mat3_add_scaled(s.h, -STEP, change));
+    EXPECT_NEAR(contract(at.stress, change), (above.energy - below.energy) / (2 * STEP), 1e-7, s.name);
+    Mat3 slope = mat3_scale(0.5 / STEP, mat3_sub(above.stress, below.stress));
+    EXPECT_BELOW(matrix_distance(stress_differential(at.tangent, change), slope), 1e-7, s.name);
+}
+
+Test(materials, stress_and_tangent_are_derivatives) {
+    for_samples(check_derivatives);
+}
+
+static void check_inverted(Sample s) {
+    if (s.law->model == MODEL_LINEAR)
+        return;
+    Mat3 mirror = mat3(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, -0.2));
+    s.h = add_diagonal(product(add_diagonal(s.h, 1), mirror), -1);
+    if (needs_positive_volume(s.law->model))
+        cr_expect(isnan(respond(s.law, s.h).energy), "%s", s.name);
+    else
+        check_derivatives(s);
+}
+
+Test(materials, an_inverted_cell_has_derivatives_or_no_energy) {
+    for_samples(check_inverted);
+}
+
+static void check_block(Sample s) {
+    Tangent t = respond(s.law, s.h).tangent;
+    Vec3 a = random_vector(1), b = random_vector(1), motion = random_vector(1);
+    Mat3 block = add_stiffness_block(mat3_zero(), t, block_gradient(t, a), block_gradient(t, b));
+    EXPECT_BELOW(distance(apply(block, motion), apply(stress_differential(t, outer(motion, b)), a)), 1e-12,
+                 s.name);
+}
+
+Test(materials, stiffness_blocks_are_the_tangent) {
+    for_samples(check_block);
+}
+
+static void check_objectivity(Sample s) {
+    if (s.law->model == MODEL_LINEAR)
+        return;
+    Mat3 turn = random_rotation(), turned = add_diagonal(product(turn, add_diagonal(s.h, 1)), -1);
+    Mat3 stress = respond(s.law, s.h).stress, turned_stress = respond(s.law, turned).stress;
+    EXPECT_BELOW(matrix_distance(turned_stress, product(turn, stress)), 1e-12, s.name);
+    Mat3 cauchy = product(product(turn, cauchy_stress(s.law, s.h, stress)), transpose(turn));
+    EXPECT_BELOW(matrix_distance(cauchy_stress(s.law, turned, turned_stress), cauchy), 1e-12, s.name);
+}
+
+Test(materials, stress_turns_with_the_body) {
+    for_samples(check_objectivity);
+}
+
+// A formula with cancellation would keep only four digits here.
+static void check_small_strain(Sample s) {
+    Mat3 h = random_matrix(1e-12);
+    EXPECT_BELOW(matrix_distance(respond(s.law, h).stress, hooke(law_lame(s.law), h)), 1e-21, s.name);
+}
+
+Test(materials, a_tiny_strain_follows_hookes_law) {
+    for_samples(check_small_strain);
+}
+
+Test(materials, the_polar_rotation_is_proper_for_any_cell) {
+    const double thicknesses[] = {30, 1, 0.02, 1e-9, 0, -1e-9, -0.5};
+    for (int i = 0; i < SAMPLES * COUNT_OF(thicknesses); i++) {
+        Mat3 turn = random_rotation(), axes = random_rotation();
+        Mat3 stretches = mat3(vec3(1.2, 0, 0), vec3(0, 0.8, 0), vec3(0, 0, thicknesses[i / SAMPLES]));
+        Mat3 f = product(turn, product(axes, product(stretches, transpose(axes))));
+        EXPECT_BELOW(matrix_distance(polar_rotation(f), turn), 1e-12, "polar");
+    }
+}
