@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "mesh/topology.h"
+#include "model/overlap.h"
 #include "model/topology.h"
 
 #include <limits.h>
@@ -105,16 +106,27 @@ static bool add_body(Model *model, const SceneBody *scene, Error *error) {
     return check_materials(body, scene, error);
 }
 
+static void find_pieces(Model *model) {
+    for (ModelBody *body = model->bodies; body < model->bodies + model->body_count; body++) {
+        body->piece_of_node = POOL_NEW(&model->pool, int, body->mesh.node_count);
+        body->piece_count = mesh_pieces(&body->mesh, body->piece_of_node);
+    }
+}
+
 Model *model_create(const Scene *scene, Error *error) {
     Model *model = NEW(Model, 1);
     model->bodies = POOL_NEW(&model->pool, ModelBody, scene->body_count);
     bool built = true;
     for (int b = 0; built && b < scene->body_count; b++)
         built = add_body(model, &scene->bodies[b], error);
-    if (built && topology_build(model, scene, error))
-        return model;
-    model_free(model);
-    return NULL;
+    if (!built || !topology_build(model, scene, error)) {
+        model_free(model);
+        return NULL;
+    }
+    if (scene->solver.integrator == INTEGRATOR_STATIC)
+        find_pieces(model);
+    find_overlaps(model);
+    return model;
 }
 
 void model_free(Model *model) {

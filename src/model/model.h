@@ -11,7 +11,13 @@ typedef struct {
     int first_node;                     // in the output, where body follows body
     int first_material, material_count; // its own material, then one for each region
     int *cell_region;                   // [cells] 0 for the body's own material; NULL without regions
+    int piece_count, *piece_of_node;    // as mesh_pieces gives them; only for a static scene
 } ModelBody;
+
+typedef struct {
+    int bodies[2];
+    double point[3]; // in both
+} Overlap;
 
 typedef struct Topology Topology;
 
@@ -22,6 +28,8 @@ typedef struct {
     int node_count; // of all bodies, unused nodes included
     int material_count;
     Topology *topology;
+    int overlap_count;
+    Overlap overlaps[8]; // the first few
 } Model;
 
 // The model keeps no pointer into the scene.

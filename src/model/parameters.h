@@ -45,8 +45,9 @@ struct Parameters {
     double *u, *v; // [3][rows], at step 0
     Spectrum spectrum;
     bool multilevel;
-    bool has_follower;  // a pressure that follows its faces
-    const char *unheld; // why a static scene has no equilibrium to find, or NULL
+    bool has_follower;       // a pressure that follows its faces
+    const char *unheld;      // why a static scene has no equilibrium to find, or NULL
+    const char *free_motion; // one that its supports leave, or NULL
 };
 
 typedef struct {
@@ -80,6 +81,7 @@ bool add_initial_state(VariantBuilder *builder, int b); // after the masses and 
 bool add_motions(VariantBuilder *builder, int b);       // after the initial state and the time
 bool add_loads(VariantBuilder *builder, int b);         // after the time
 void add_warnings(VariantBuilder *builder);             // last
+void find_free_motions(VariantBuilder *builder, int b); // among the warnings
 
 Spectrum bound_spectrum(const Model *model, const Parameters *parameters);
 

@@ -15,6 +15,110 @@ static void warn_of_step(const VariantBuilder *builder) {
                       variant->dt, variant->stable_dt, integrator_name(integrator));
 }
 
+static const SceneMaterial *material_of(const VariantBuilder *builder, int material) {
+    int b = 0;
+    while (material >= builder->model->bodies[b].first_material + builder->model->bodies[b].material_count)
+        b++;
+    return body_material(&builder->scene->bodies[b], material - builder->model->bodies[b].first_material);
+}
+
+static double poisson_ratio(const Law *law) {
+    return law->lambda / (2 * (law->lambda + law->mu));
+}
+
+static void warn_of_locking(const VariantBuilder *builder) {
+    const Topology *t = builder->model->topology;
+    for (const SolidBlock *block = t->blocks; block < t->blocks + t->block_count; block++) {
+        double poisson = poisson_ratio(&builder->parameters->laws[block->material]);
+        if (block->type != CELL_TET10 && poisson > 0.45 + 1e-9)
+            text_list_add(&builder->variant->warnings,
+                          "%s: with a Poisson's ratio of %.4g, %s cells suffer from locking, and come out "
+                          "too stiff; %s 'order: 2'",
+                          material_of(builder, block->material)->where, poisson, cell_type_name(block->type),
+                          block->type == CELL_TET4 ? "give the mesh" : "use a mesh of tets with");
+    }
+}
+
+// The stiffest and the lightest of a body's materials, so that an estimate errs towards silence.
+typedef struct {
+    double young, spring, density; // 0 where there is none
+} Stuff;
+
+static Stuff body_stuff(const VariantBuilder *builder, int b) {
+    const ModelBody *body = &builder->model->bodies[b];
+    Stuff stuff = {0, 0, INFINITY};
+    for (int region = 0; region < body->material_count; region++) {
+        const SceneMaterial *material = body_material(&builder->scene->bodies[b], region);
+        const Law *law = &builder->parameters->laws[body->first_material + region];
+        if (material->model == MODEL_SPRINGS)
+            stuff.spring = real_max(material->stiffness, stuff.spring);
+        else
+            stuff.young = real_max(2 * law->mu * (1 + poisson_ratio(law)), stuff.young);
+        stuff.density = real_min(body->mesh.dimension == 3 ? material->density : 0, stuff.density);
+    }
+    return stuff;
+}
+
+// How far the body would stretch if it hung by one end. Bending adds to it, but only up to the body's size.
+static double estimate_sag(const VariantBuilder *builder, int b, Stuff stuff, double gravity) {
+    const ModelBody *body = &builder->model->bodies[b];
+    double size = body->diagonal, mass = builder->variant->body_mass[b];
+    if (stuff.young > 0) // a box has at most a fifth of its diagonal's cube
+        return real_max(stuff.density, 5 * mass / (size * size * size)) * gravity * size * size /
+               (2 * stuff.young);
+    double across =
+        pow(body->mesh.used_node_count, 1 - 2.0 / body->mesh.dimension); // springs abreast over in line
+    return stuff.spring > 0 ? mass * gravity / (2 * stuff.spring * across) : 0;
+}
+
+// A scene has no units, but its density gives them away: solids have 100 to 25,000 kg/m^3.
+static void warn_of_units(const VariantBuilder *builder, int b) {
+    TextList *warnings = &builder->variant->warnings;
+    const char *where = builder->scene->bodies[b].where;
+    Stuff stuff = body_stuff(builder, b);
+    double size = builder->model->bodies[b].diagonal, gravity = norm(vec3_from(builder->scene->gravity));
+    double sag = estimate_sag(builder, b, stuff, gravity);
+    if (stuff.density >= 100 && stuff.density <= 25000 && stuff.young > 0 && stuff.young <= 1e7 && size > 30)
+        text_list_add(
+            warnings,
+            "%s: check the units: its density looks like kg/m^3, which makes it a soft body %.3g m across; "
+            "if the mesh is in millimetres, give it 'scale: 0.001'",
+            where, size);
+    else if (sag > 5 * size)
+        text_list_add(warnings,
+                      "%s: check the units of its size, stiffness and mass: it is %.3g across, and would sag "
+                      "by about %.2g under its own weight",
+                      where, size, sag);
+    else if (stuff.density > 0 && stuff.density < 0.03 && fabs(gravity - 9.81) < 0.02)
+        text_list_add(
+            warnings,
+            "%s: check the units: its density looks like one per cubic millimetre, but gravity is %.3g, "
+            "as in m/s^2; in mm/s^2 it is 9810",
+            where, gravity);
+}
+
+static void warn_of_overlaps(const VariantBuilder *builder) {
+    const Model *model = builder->model;
+    for (const Overlap *overlap = model->overlaps; overlap < model->overlaps + model->overlap_count;
+         overlap++) {
+        const SceneBody *first = &builder->scene->bodies[overlap->bodies[0]],
+                        *second = &builder->scene->bodies[overlap->bodies[1]];
+        if (!first->initial.positions && !second->initial.positions)
+            text_list_add(&builder->variant->warnings,
+                          "%s: bodies '%s' and '%s' overlap, as at (%.4g, %.4g, %.4g); bodies have no "
+                          "contact, and pass through each other",
+                          second->where, first->name, second->name, overlap->point[0], overlap->point[1],
+                          overlap->point[2]);
+    }
+}
+
 void add_warnings(VariantBuilder *builder) {
     warn_of_step(builder);
+    warn_of_locking(builder);
+    for (int b = 0; b < builder->model->body_count; b++) {
+        warn_of_units(builder, b);
+        if (builder->scene->solver.integrator == INTEGRATOR_STATIC)
+            find_free_motions(builder, b);
+    }
+    warn_of_overlaps(builder);
 }

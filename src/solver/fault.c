@@ -53,6 +53,20 @@ static char *explain_cg(const Stepper *stepper, const char *place) {
                        place, remedy);
 }
 
+static char *explain_newton(const Stepper *stepper, const char *place) {
+    const Newton *newton = &stepper->newton;
+    const char *remedy = stepper->variant->scene->solver.integrator == INTEGRATOR_STATIC
+                             ? "The body may have no equilibrium under more load: lower the load, add "
+                               "supports, use a dynamic integrator"
+                             : "Check the scene's units, take smaller steps";
+    return text_format("Newton's method did not converge beyond time %.6g, even in 1/%d of a step: the "
+                       "residual is %.3g and must fall "
+                       "to %.3g; it is worst at %s. %s, or raise solver.newton.max_iterations",
+                       ((double)stepper->ledger.step + (double)newton->done / STEP_PARTS) *
+                           stepper->variant->dt,
+                       STEP_PARTS, newton->residual, newton->goal, place, remedy);
+}
+
 static char *explain(const Stepper *stepper, const char *place, const char *remedy) {
     switch (stepper->fault) {
     case FAULT_BLOW_UP:
@@ -68,12 +82,7 @@ static char *explain(const Stepper *stepper, const char *place, const char *reme
     case FAULT_CG:
         return explain_cg(stepper, place);
     case FAULT_NEWTON:
-        return text_format(
-            "Newton's method did not converge, even in 1/%d of the step: the residual is %.3g and must fall "
-            "to %.3g; it is worst at %s. "
-            "The body may buckle here, or have no equilibrium under this load: lower the load, add supports, "
-            "use a dynamic integrator, or raise solver.newton.max_iterations",
-            STEP_PARTS, stepper->newton.residual, stepper->newton.goal, place);
+        return explain_newton(stepper, place);
     case FAULT_UNHELD:
         return text_format("%s", stepper->variant->parameters->unheld);
     default:
@@ -96,12 +105,15 @@ bool explain_fault(Simulation *simulation, int variant, int64_t step, Error *err
     char *remedy =
         step == 0          ? text_format("check the initial state and the scene's units")
         : !batch->implicit ? explicit_remedy(stepper->variant)
-        : stepper->variant->scene->solver.newton.iterate
+        : stepper->control->iterated
             ? text_format("check the scene's units, or lower the loads")
             : text_format(
                   "check the scene's units, take smaller steps, or iterate them with 'solver.newton: {}'");
     char *cause = explain(stepper, place, remedy);
-    member->reason = text_format("step %lld: %s", (long long)step, cause);
+    const char *loose = stepper->fault == FAULT_UNHELD ? NULL : stepper->variant->parameters->free_motion;
+    member->reason = loose ? text_format("step %lld: %s, which is probably why this failed: %s",
+                                         (long long)step, loose, cause)
+                           : text_format("step %lld: %s", (long long)step, cause);
     free(cause);
     free(remedy);
     free(place);

@@ -1,0 +1,105 @@
+// The rigid motions that a static scene's supports leave free. Without inertia nothing resists them.
+#include "model/parameters.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    int first_node;  // plus 1
+    unsigned axes;   // that some node holds
+    Vec3 anchors[3]; // the first node that holds each
+    Mat3 resistance; // w' resistance w is 0 for a spin w that a slide can keep off all held axes
+} Piece;
+
+static void add_node(Piece *piece, int node, Vec3 position, uint32_t tag) {
+    piece->first_node = piece->first_node ? piece->first_node : node + 1;
+    for (int k = 0; k < 3; k++) {
+        if (!(tag >> k & 1))
+            continue;
+        if (!(piece->axes >> k & 1))
+            piece->anchors[k] = position;
+        piece->axes |= 1U << k;
+        Vec3 lever = cross(sub(position, piece->anchors[k]), vec3(k == 0, k == 1, k == 2));
+        piece->resistance = add_outer(piece->resistance, lever, lever);
+    }
+}
+
+// Of a symmetric matrix of rank 1.
+static const char *name_direction(Pool *pool, Mat3 m) {
+    int k = m.x.x >= m.y.y && m.x.x >= m.z.z ? 0 : m.y.y >= m.z.z ? 1 : 2;
+    Vec3 d = normalized(k == 0 ? m.x : k == 1 ? m.y : m.z);
+    if (component(d, k) > 1 - 1e-9)
+        return pool_format(pool, "%c", "xyz"[k]);
+    return pool_format(pool, "(%.3g, %.3g, %.3g)", d.x + 0.0, d.y + 0.0, d.z + 0.0);
+}
+
+// The axes that the piece can spin about, or NULL.
+static const char *name_spin(Pool *pool, Mat3 resistance) {
+    const double none = 1e-11;
+    if (trace(resistance) == 0)
+        return "any axis";
+    Mat3 m = mat3_scale(1 / trace(resistance), resistance), minors = cofactor(m);
+    if (trace(minors) < none)
+        return pool_format(pool, "any axis across %s", name_direction(pool, m));
+    if (determinant(m) < none * trace(minors))
+        return pool_format(pool, "an axis along %s", name_direction(pool, minors));
+    return NULL;
+}
+
+// Springs swing into place, as a pendulum or a hanging cloth does, so only a solid's spin counts.
+static const char *name_motions(Pool *pool, const Piece *piece, bool solid) {
+    static const char *const loose[TAG_AXES] = {"x, y and z", "y and z", "x and z", "z", "x and y", "y", "x"};
+    const char *spin = solid ? name_spin(pool, piece->resistance) : NULL;
+    spin = spin ? pool_format(pool, "spin about %s", spin) : NULL;
+    if (piece->axes == TAG_AXES)
+        return spin;
+    return pool_format(pool, "slide along %s%s%s", loose[piece->axes], spin ? ", and " : "",
+                       spin ? spin : "");
+}
+
+static const char *name_piece(Pool *pool, const ModelBody *body, const Piece *piece) {
+    if (body->piece_count == 1)
+        return pool_format(pool, "body '%s'", body->name);
+    return pool_format(pool, "the piece of body '%s' that has node %d (one of %d pieces)", body->name,
+                       piece->first_node - 1, body->piece_count);
+}
+
+// Names one piece of each kind, since a mesh may have thousands.
+static void report_pieces(VariantBuilder *builder, int b, const Piece *pieces) {
+    const ModelBody *body = &builder->model->bodies[b];
+    const SceneBody *scene = &builder->scene->bodies[b];
+    Parameters *p = builder->parameters;
+    Pool *pool = &builder->variant->pool;
+    const char *unheld = NULL, *loose = NULL;
+    for (const Piece *piece = pieces; piece < pieces + body->piece_count; piece++) {
+        if (!piece->axes && !unheld)
+            unheld = pool_format(pool,
+                                 "nothing holds %s, so it has no static equilibrium; add a support, or use a "
+                                 "dynamic integrator",
+                                 name_piece(pool, body, piece));
+        const char *motions =
+            piece->axes && !loose ? name_motions(pool, piece, scene->material.model != MODEL_SPRINGS) : NULL;
+        if (motions)
+            loose =
+                pool_format(pool, "the supports leave %s free to %s", name_piece(pool, body, piece), motions);
+    }
+    if (unheld)
+        text_list_add(&builder->variant->warnings, "%s: %s", scene->where, unheld);
+    if (loose)
+        text_list_add(
+            &builder->variant->warnings,
+            "%s: %s; a static solve fails if the loads drive that motion, and else leaves it to chance",
+            scene->where, loose);
+    p->unheld = p->unheld ? p->unheld : unheld;
+    p->free_motion = p->free_motion ? p->free_motion : loose;
+}
+
+void find_free_motions(VariantBuilder *builder, int b) {
+    const ModelBody *body = &builder->model->bodies[b];
+    Piece *pieces = NEW(Piece, body->piece_count);
+    for (int node = 0; node < body->mesh.node_count; node++)
+        if (body->mesh.used[node])
+            add_node(&pieces[body->piece_of_node[node]], node, vec3_from(body->mesh.nodes + 3 * (size_t)node),
+                     builder->parameters->tags[body_row(builder->model, body, node)]);
+    report_pieces(builder, b, pieces);
+    free(pieces);
+}
