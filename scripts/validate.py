@@ -1,0 +1,253 @@
+#!/usr/bin/env python3
+"""Runs the scenes of scenes/validation, and holds the results against their references.
+
+Prints a table, and exits with status 1 if any value misses its tolerance. Needs only NumPy.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+ROOT = Path(__file__).resolve().parents[1]
+SCENES = ROOT / "scenes/validation"
+PAGE = ROOT / "docs/validation.md"
+TABLE_MARK = "<!-- Written by scripts/validate.py --write, from here to the end. -->\n"
+
+Array = NDArray[np.float64]
+
+
+@dataclass
+class Check:
+    """The value must be within `tolerance` of the reference, relatively unless that is 0."""
+
+    quantity: str
+    source: str
+    reference: float
+    value: float
+    tolerance: float
+
+    @property
+    def error(self) -> float:
+        return abs(self.value - self.reference) / (abs(self.reference) or 1)
+
+    @property
+    def passes(self) -> bool:
+        return self.error <= self.tolerance
+
+    def cells(self) -> list[str]:
+        values = [f"{self.reference:.7g}", f"{self.value:.7g}"] if self.reference else ["", ""]
+        error = f"{self.error:.1e}" + ("" if self.passes else " **FAILS**")
+        return [self.quantity, self.source, *values, error, f"{self.tolerance:.1e}"]
+
+
+@dataclass
+class Run:
+    folder: Path
+
+    def field(self, name: str) -> Array:
+        return np.asarray(np.load(self.folder / f"{name}.npy"), dtype=np.float64)
+
+    def column(self, name: str) -> Array:
+        """The one column of history.csv whose name ends so."""
+        path = self.folder / "history.csv"
+        names = path.read_text().partition("\n")[0].split(",")
+        (index,) = (i for i, full in enumerate(names) if f".{full}".endswith(f".{name}"))
+        return np.loadtxt(path, delimiter=",", skiprows=1, usecols=index)
+
+
+@dataclass
+class Runner:
+    command: list[str]  # `sinew run` and its options
+    folder: Path
+
+    def __call__(self, scene: str, *overrides: str) -> Run:
+        words = [word for override in overrides for word in ("--set", override)]
+        output = ["-o", str(self.folder), "--force", "--quiet"]
+        subprocess.run([*self.command, str(SCENES / f"{scene}.yaml"), *words, *output], check=True)
+        return Run(self.folder)
+
+
+def mesh(body: str, name: str) -> str:
+    return f"bodies.{body}.mesh.file={json.dumps(str(SCENES / 'meshes' / f'{name}.msh'))}"
+
+
+def calculix(name: str) -> dict[str, Array]:
+    return dict(np.load(SCENES / "calculix" / f"{name}.npz"))
+
+
+def gap(values: Array, reference: Array) -> float:
+    """The largest distance between rows, over the reference's largest row."""
+    return float(np.linalg.norm(values - reference, axis=-1).max() / np.linalg.norm(reference, axis=-1).max())
+
+
+def against_calculix(run: Run, name: str, tolerance: float) -> Iterator[Check]:
+    stored = calculix(name)
+    frames = run.field("displacement")
+    gaps = [
+        gap(frames[step], stored[key])
+        for step in range(len(frames))
+        if (key := f"displacement_{step}") in stored
+    ]
+    yield Check("displacement field", "CalculiX", 0, float(np.max(gaps)), tolerance)
+    supports = [key.removeprefix("reaction_") for key in stored if key.startswith("reaction_")]
+    theirs = np.array([stored[f"reaction_{support}"] for support in supports])
+    columns = ("fx", "fy", "fz", "mx", "my", "mz")
+    ours = np.array([[run.column(f"{support}.{k}")[1:] for k in columns] for support in supports]).swapaxes(
+        1, 2
+    )
+    yield Check("reactions", "CalculiX", 0, gap(ours[..., :3], theirs[..., :3]), tolerance)
+    if name != "block":  # whose moments are zero but for the mesh's asymmetry
+        yield Check("moments", "CalculiX", 0, gap(ours[..., 3:], theirs[..., 3:]), tolerance)
+
+
+def cantilever(element: str, load: str, corner: float, simulate: Runner) -> Iterator[Check]:
+    weight = ["gravity=[0, 0, -9.81]", "bodies.beam.loads=null"] if load == "gravity" else []
+    run = simulate("cantilever", mesh("beam", f"cantilever_{element}"), *weight)
+    yield Check("corner's uz, mm", "CalculiX", corner, 1e3 * run.column("corner.uz")[-1], 1e-5)
+    yield from against_calculix(run, f"cantilever_{element}_{load}", 1e-5)
+
+
+def le10(simulate: Runner) -> Iterator[Check]:
+    run = simulate("le10")
+    stress = run.field("stress")[-1]
+    at_d = np.linalg.norm(run.field("positions")[0] - [2, 0, 0.3], axis=1).argmin()
+    yield Check("stress yy at D, MPa", "NAFEMS", -5.38, stress[at_d, 1] / 1e6, 0.02)
+    yield Check("stress field", "CalculiX", 0, gap(stress, calculix("le10")["stress"]), 1e-3)
+    yield from against_calculix(run, "le10", 1e-4)
+
+
+def csm1(element: str, tolerance: float, simulate: Runner) -> Iterator[Check]:
+    run = simulate("csm1", mesh("flag", f"flag_{element}"))
+    for axis, published in (("ux", -7.187), ("uy", -66.10)):
+        yield Check(f"{axis} at A, mm", "Turek-Hron", published, 1e3 * run.column(f"A.{axis}")[-1], tolerance)
+    yield from against_calculix(run, f"csm1_{element}", 1e-5)
+
+
+def csm3_history(run: Run) -> Iterator[Check]:
+    theirs = calculix("csm3")["history"]
+    ours = np.stack([run.column("A.ux"), run.column("A.uy")], axis=1)[: len(theirs)]
+    distance = np.linalg.norm(ours - theirs[: len(ours)], axis=1).max()
+    yield Check("path of A up to 2 s, m", "CalculiX", 0, distance, 1e-5)
+    kinetic = run.column("kinetic")
+    drift = np.abs(kinetic + run.column("elastic") - run.column("external_work")).max()
+    yield Check("energy drift over peak kinetic", "conservation", 0, drift / kinetic.max(), 0.01)
+
+
+def csm3_start(simulate: Runner) -> Iterator[Check]:
+    yield from csm3_history(simulate("csm3", "time.duration=0.3"))
+
+
+def csm3(simulate: Runner) -> Iterator[Check]:
+    run = simulate("csm3")
+    time = run.column("time")
+    for axis, mean, amplitude in (("ux", -14.305, 14.305), ("uy", -63.607, 65.160)):
+        late = 1e3 * run.column(f"A.{axis}")[time >= 8]
+        yield Check(f"mean {axis}, mm", "Turek-Hron", mean, (late.max() + late.min()) / 2, 0.02)
+        yield Check(f"amplitude of {axis}, mm", "Turek-Hron", amplitude, (late.max() - late.min()) / 2, 0.02)
+    swing = run.column("A.uy") - run.column("A.uy").mean()
+    i = np.flatnonzero((swing[:-1] > 0) & (swing[1:] <= 0))
+    crossings = time[i] + (time[i + 1] - time[i]) * swing[i] / (swing[i] - swing[i + 1])
+    yield Check("frequency, Hz", "Turek-Hron", 1.0995, 1 / np.diff(crossings).mean(), 0.01)
+    yield from csm3_history(run)
+
+
+def block(simulate: Runner) -> Iterator[Check]:
+    run = simulate("block")
+    yield Check("force at 30 %, N", "CalculiX", 273.238, -run.column("top.fz")[-1], 1e-4)
+    yield Check("bulge, mm", "CalculiX", 5.31322, 1e3 * run.column("bulge.ux")[-1], 1e-4)
+    yield from against_calculix(run, "block", 1e-4)
+
+
+def sphere(simulate: Runner) -> Iterator[Check]:
+    run = simulate("sphere")
+    radii = np.linalg.norm(run.field("positions"), axis=2)
+    growth = radii[-1, radii[0] < 1.001].mean() - 1
+    yield Check("inner radius's growth, m", "closed form", 0.402247, growth, 0.03)
+    yield Check("inner radius's growth, m", "radial ODE", 0.406465, growth, 0.005)
+    yield from against_calculix(run, "sphere", 5e-4)
+
+
+def vibration(element: str, mass: str, first: float, simulate: Runner) -> Iterator[Check]:
+    run = simulate("vibration", mesh("beam", f"vibration_{element}"), f"solver.mass={mass}")
+    time = run.column("time")
+    # Smoothing removes the higher modes and keeps the frequency. Then x[n-1] + x[n+1] = 2 cos(angle) x[n].
+    x = np.convolve(run.column("end.uz")[time >= 0.1], np.blackman(31), mode="valid")
+    angle = np.arccos(x[1:-1] @ (x[:-2] + x[2:]) / (2 * x[1:-1] @ x[1:-1]))
+    yield Check("first frequency, Hz", "eigensolve", first, angle / (2 * np.pi * time[1]), 0.005)
+    undistorted = np.tan(angle / 2) / (np.pi * time[1])
+    yield Check("the same, less Newmark's lag", "eigensolve", first, undistorted, 1e-4)
+
+
+CASES: dict[str, Callable[[Runner], Iterator[Check]]] = {
+    "cantilever-tet4-tip": partial(cantilever, "tet4", "tip", -1.196394),
+    "cantilever-hex8-tip": partial(cantilever, "hex8", "tip", -1.507735),
+    "cantilever-tet10-tip": partial(cantilever, "tet10", "tip", -1.589711),
+    "cantilever-tet4-gravity": partial(cantilever, "tet4", "gravity", -2.643386),
+    "cantilever-hex8-gravity": partial(cantilever, "hex8", "gravity", -3.321598),
+    "cantilever-tet10-gravity": partial(cantilever, "tet10", "gravity", -3.502009),
+    "le10": le10,
+    "csm1-tet10": partial(csm1, "tet10", 0.003),
+    "csm1-tet10-coarse": partial(csm1, "tet10_coarse", 0.01),
+    "csm1-hex8": partial(csm1, "hex8", 0.035),
+    "csm3-start": csm3_start,
+    "csm3": csm3,
+    "block": block,
+    "sphere": sphere,
+    "vibration-tet10": partial(vibration, "tet10", "consistent", 3.296734),
+    "vibration-tet10-lumped": partial(vibration, "tet10", "lumped", 3.29533),
+    "vibration-hex8": partial(vibration, "hex8", "consistent", 3.39041),
+    "vibration-tet4-lumped": partial(vibration, "tet4", "lumped", 4.086652),
+}
+
+
+def table_row(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |\n"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"default: all of {', '.join(CASES)}")
+    parser.add_argument("--sinew", default=str(ROOT / "build/sinew"), help="the program to check")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--threads")
+    parser.add_argument(
+        "--write", action="store_true", help="put the table of all cases in docs/validation.md"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.cases) - set(CASES):
+        parser.error(f"no such case: {', '.join(sorted(unknown))}")
+    if options.write and options.cases:
+        parser.error("--write needs all cases")
+    command = [options.sinew, "run", "--device", options.device]
+    command += ["--threads", options.threads] if options.threads else []
+    table = table_row(["Case", "Quantity", "Source", "Reference", "sinew", "Error", "Tolerance"])
+    table += table_row(["---"] * 7)
+    print(table, end="")
+    failures = 0
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.cases or CASES:
+            try:
+                checks = list(CASES[name](Runner(command, Path(folder))))
+            except (OSError, subprocess.CalledProcessError) as error:
+                sys.exit(f"{name}: {error}")
+            rows = "".join(table_row(["" if i else f"`{name}`", *c.cells()]) for i, c in enumerate(checks))
+            print(rows, end="", flush=True)
+            table += rows
+            failures += sum(not check.passes for check in checks)
+    if options.write:
+        PAGE.write_text(f"{PAGE.read_text().partition(TABLE_MARK)[0]}{TABLE_MARK}\n{table}")
+    print(f"{failures} values miss their tolerance", file=sys.stderr)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

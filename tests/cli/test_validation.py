@@ -1,0 +1,28 @@
+"""The quick cases of scripts/validate.py, and what the validation scenes say about themselves."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from harness import QUICK, ROOT, SINEW, is_sanitized, sinew
+
+SMALLEST = ["cantilever-tet4-gravity", "cantilever-hex8-tip", "csm1-tet10-coarse"]
+LARGER = ["cantilever-tet10-tip", "le10", "csm1-hex8", "csm3-start", "block", "sphere", "vibration-tet10"]
+
+
+@pytest.mark.parametrize("case", SMALLEST + LARGER)
+def test_case_meets_its_tolerances(case):
+    if case in LARGER and is_sanitized():
+        pytest.skip("too slow under the sanitizers")
+    command = [sys.executable, ROOT / "scripts/validate.py", "--sinew", SINEW, *QUICK, case]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert f"`{case}`" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "scene", sorted((ROOT / "scenes/validation").glob("*.yaml")), ids=lambda path: path.stem
+)
+def test_scene_draws_no_warning(scene):
+    assert json.loads(sinew("check", scene, "--json").stdout)["warnings"] == []
