@@ -80,13 +80,13 @@ const void *pass_kernel(const Gpu *gpu, const Batch *batch, Pass pass) {
 
 // Also loads the kernels, which CUDA would put off until the first step needs them.
 void prepare(Gpu *gpu, const Batch *batch) {
-    if (batch->implicit)
-        gpu->team_kernel = gpu->f32 ? gpu_solve_f32() : gpu_solve_f64();
-    else
-        gpu->team_kernel = gpu->f32 ? gpu_explicit_f32(batch->solids) : gpu_explicit_f64(batch->solids);
-    size_t entry_bytes = 9 * (gpu->f32 ? sizeof(float) : sizeof(double)) + sizeof(int);
+    auto solve = gpu->f32 ? gpu_solve_f32 : gpu_solve_f64;
+    gpu->team_kernel =
+        batch->implicit ? solve(false) : (gpu->f32 ? gpu_explicit_f32 : gpu_explicit_f64)(batch->solids);
     gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel.max_threads,
-                             batch->implicit ? entry_bytes * LANES * batch->ranks : 0);
+                             gpu->f32 ? sizeof(float) : sizeof(double));
+    if (gpu->shape.array_bytes)
+        gpu->team_kernel = solve(true);
     (void)CHECK(gpu,
                 cudaFuncSetAttribute(gpu->team_kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                      gpu->shape.shared_bytes));

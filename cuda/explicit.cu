@@ -8,7 +8,7 @@ namespace {
 // As many as the registers allow.
 constexpr int threads_for(Solids solids) {
     constexpr bool f32 = sizeof(real) == 4;
-    return solids == SOLIDS_NONE ? (f32 ? 1024 : 640) : solids == SOLIDS_HOOKE_TET4 || f32 ? 512 : 256;
+    return solids == SOLIDS_NONE ? (f32 ? 768 : 512) : solids == SOLIDS_HOOKE_TET4 || f32 ? 512 : 256;
 }
 
 template <Solids solids, int threads>
@@ -28,6 +28,12 @@ template <Solids solids> KernelEntry entry() {
 } // namespace
 
 KernelEntry WITH_PRECISION(gpu_explicit)(Solids solids) {
+    if (getenv("XT") && solids == SOLIDS_NONE) {
+        constexpr int a = sizeof(real) == 4 ? 1024 : 768, b = sizeof(real) == 4 ? 512 : 384;
+        return atoi(getenv("XT"))
+                   ? KernelEntry{reinterpret_cast<const void *>(explicit_kernel<SOLIDS_NONE, a>), a}
+                   : KernelEntry{reinterpret_cast<const void *>(explicit_kernel<SOLIDS_NONE, b>), b};
+    }
     const KernelEntry entries[] = {entry<SOLIDS_NONE>(), entry<SOLIDS_HOOKE_TET4>(), entry<SOLIDS_TET4>(),
                                    entry<SOLIDS_ANY>()};
     return entries[solids];

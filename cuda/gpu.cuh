@@ -18,7 +18,8 @@ enum TeamKind { TEAM_BLOCK, TEAM_CLUSTER, TEAM_GRID };
 struct TeamShape {
     TeamKind kind;
     int blocks, threads;
-    int shared_bytes; // for the matrix
+    int shared_bytes; // for CG's arrays, and then the matrix
+    int array_bytes;  // of those; 0 where the arrays stay in global memory
 };
 
 struct Card {
@@ -34,14 +35,18 @@ struct KernelEntry {
 // Kernels take (Batch, int items, int argument) for a pass, and (Batch, TeamShape) for a team.
 const void *gpu_pass_f32(Pass pass, Solids solids);
 const void *gpu_pass_f64(Pass pass, Solids solids);
-KernelEntry gpu_solve_f32(void);
-KernelEntry gpu_solve_f64(void);
+KernelEntry gpu_solve_f32(bool on_chip);
+KernelEntry gpu_solve_f64(bool on_chip);
 KernelEntry gpu_explicit_f32(Solids solids);
 KernelEntry gpu_explicit_f64(Solids solids);
 
 enum { PASS_THREADS = 128, MAX_GRID_HEIGHT = 65535 };
 
-// `matrix_bytes` is what the team would like to keep in shared memory; 0 for explicit steps.
-TeamShape choose_team(const Card &card, const Batch &batch, int max_threads, size_t matrix_bytes);
+// A block has at most this many of a team's slices.
+__host__ __device__ inline int block_slices(int slices, int blocks) {
+    return (slices + blocks - 1) / blocks;
+}
+
+TeamShape choose_team(const Card &card, const Batch &batch, int max_threads, int real_size);
 
 #endif

@@ -39,27 +39,59 @@ int forced_number(const char *name, int best, int least, int most) {
     return std::clamp(text ? atoi(text) : best, least, most);
 }
 
+// What a block holds of CG's arrays; see move_on_chip.
+size_t array_bytes(const Batch &batch, int blocks, int real_size) {
+    size_t own = (16 * real_size + sizeof(uint32_t)) * LANES * block_slices(batch.slices, blocks);
+    return own + size_t{3} * real_size * batch.rows +
+           (CG_SUMS * sizeof(double) * batch.slices + 15) / 16 * 16;
+}
+
+// A block's part of the matrix, if its slices are of the mean size.
+size_t block_bytes(const Batch &batch, int blocks, int real_size) {
+    return (9 * real_size + sizeof(int)) * LANES * batch.ranks / batch.slices *
+           block_slices(batch.slices, blocks);
+}
+
+// The smallest cluster that holds a whole solve, or one more than the largest.
+int blocks_to_hold(const Batch &batch, int real_size, size_t room) {
+    int blocks = 1;
+    while (blocks <= MAX_CLUSTER &&
+           block_bytes(batch, blocks, real_size) + array_bytes(batch, blocks, real_size) > room)
+        blocks++;
+    return blocks;
+}
+
+// Shared memory comes out of the cache, so it pays only where it holds a good part of the matrix.
+void share_memory(TeamShape &shape, const Batch &batch, int real_size, size_t room) {
+    size_t matrix = block_bytes(batch, shape.blocks, real_size),
+           arrays = array_bytes(batch, shape.blocks, real_size);
+    bool on_chip = shape.kind != TEAM_GRID && arrays <= room / 2;
+    size_t wanted = matrix > 3 * room ? 0 : std::min(matrix * 3 / 2 + (on_chip ? arrays : 0), room);
+    shape.shared_bytes =
+        forced_number("SINEW_SHARED_BYTES", static_cast<int>(wanted), 0, static_cast<int>(room));
+    shape.array_bytes =
+        on_chip && arrays <= static_cast<size_t>(shape.shared_bytes) ? static_cast<int>(arrays) : 0;
+}
+
 } // namespace
 
-TeamShape choose_team(const Card &card, const Batch &batch, int max_threads, size_t matrix_bytes) {
-    int room = card.shared_bytes - RESERVED_SHARED_BYTES;
-    int items = matrix_bytes ? batch.slices : std::max(batch.slices, batch.bundles);
-    int blocks_to_hold = parts(matrix_bytes + matrix_bytes / 16, room);
-    TeamShape shape = {forced_kind(card, best_kind(card, batch, items, blocks_to_hold)), 1, 0, 0};
+TeamShape choose_team(const Card &card, const Batch &batch, int max_threads, int real_size) {
+    size_t room = card.shared_bytes - RESERVED_SHARED_BYTES;
+    int items = batch.implicit ? batch.slices : std::max(batch.slices, batch.bundles);
+    int needed = batch.implicit ? blocks_to_hold(batch, real_size, room) : 1;
+    TeamShape shape = {forced_kind(card, best_kind(card, batch, items, needed)), 1, 0, 0, 0};
     if (shape.kind == TEAM_CLUSTER) {
-        int spread = std::min(card.processors / batch.variants, parts(items, 2));
-        shape.blocks = forced_number("SINEW_TEAM_BLOCKS", std::max(blocks_to_hold, spread), 1, MAX_CLUSTER);
+        int spread = std::min(card.processors / batch.variants, parts(items, batch.implicit ? 4 : 2));
+        shape.blocks = forced_number("SINEW_TEAM_BLOCKS", std::max(needed, spread), 1, MAX_CLUSTER);
     } else if (shape.kind == TEAM_GRID) {
         shape.blocks =
             forced_number("SINEW_TEAM_BLOCKS", batch.groups ? card.processors : items, 1, card.processors);
     }
     // Spare warps share the dense rows of the preconditioner, and the parts of a total.
     int warps = std::max({parts(items, shape.blocks), parts(batch.groups * RIGID_MODES, shape.blocks),
-                          matrix_bytes ? parts(items, LANES) : 1});
+                          batch.implicit ? parts(items, LANES) : 1});
     shape.threads = LANES * forced_number("SINEW_BLOCK_WARPS", warps, 1, max_threads / LANES);
-    // Shared memory comes out of the cache, so it pays only where it holds a good part of the matrix.
-    size_t wanted = matrix_bytes / batch.slices * parts(batch.slices, shape.blocks) * 3 / 2;
-    int resident = blocks_to_hold > 3 * shape.blocks ? 0 : static_cast<int>(std::min<size_t>(wanted, room));
-    shape.shared_bytes = matrix_bytes ? forced_number("SINEW_SHARED_BYTES", resident, 0, room) : 0;
+    if (batch.implicit)
+        share_memory(shape, batch, real_size, room);
     return shape;
 }

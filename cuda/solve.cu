@@ -12,15 +12,18 @@ constexpr int THREADS = 512;
 constexpr int RANK_WORDS = (RANK_REALS * sizeof(real) + LANES * sizeof(int)) / sizeof(int);
 
 // Entries whose loads are under way together. More would not fit the registers.
-constexpr int DEPTH = sizeof(real) == 4 ? 7 : 3;
+constexpr int DEPTH = sizeof(real) == 4 ? 5 : 2;
 
-extern __shared__ __align__(16) int resident[];
+extern __shared__ __align__(16) int shared_memory[];
 
 // Only whole slices, so that a warp reads from one place.
-__device__ void load_resident(Team &team, View view, int shared_bytes) {
+SHARED void load_resident(Team &team, View view, int shared_bytes) {
     const int *rank_start = view.batch->rank_start;
     int slice = share_start(team, view.batch->slices, 0), end = share_start(team, view.batch->slices, 1);
     int room = shared_bytes / (RANK_WORDS * sizeof(int));
+    team.first_slice = min(slice + static_cast<int>(threadIdx.x / LANES), view.batch->slices - 1);
+    team.first_rank = rank_start[team.first_slice];
+    team.first_length = view.batch->row_length[team.first_slice * LANES + threadIdx.x % LANES];
     team.resident_first = rank_start[slice];
     while (slice < end && rank_start[slice + 1] - team.resident_first <= room)
         slice++;
@@ -29,7 +32,7 @@ __device__ void load_resident(Team &team, View view, int shared_bytes) {
 #pragma unroll 2
     for (int rank = team.resident_first + threadIdx.x / LANES; rank < team.resident_end;
          rank += blockDim.x / LANES) {
-        int *to = resident + (rank - team.resident_first) * RANK_WORDS;
+        int *to = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS;
         store_mat3(reinterpret_cast<real *>(to) + lane, LANES,
                    load_mat3(OWN(view, matrix) + static_cast<size_t>(rank) * RANK_REALS + lane, LANES));
         to[RANK_WORDS - LANES + lane] = view.batch->columns[static_cast<size_t>(rank) * LANES + lane];
@@ -71,26 +74,80 @@ SHARED Vec3 add_row(Vec3 y, const real *values, const int *columns, int length, 
     return y;
 }
 
+// Each block gets a copy of z and of the partial sums, which the others write into, and its own slices of the
+// rest. choose_team counts the same bytes.
+SHARED CgArrays move_on_chip(Team team, View view) {
+    int slices = view.batch->slices, first = share_start(team, slices, 0) * LANES,
+        rows = block_slices(slices, team.blocks) * LANES;
+    CgArrays from = batch_cg_arrays(view), to;
+    to.z = {reinterpret_cast<real *>(shared_memory), view.batch->rows};
+    real *own = to.z.at + 3 * view.batch->rows - first;
+    to.x = vector_at(own, rows, 0), to.r = vector_at(own, rows, 1), to.p = vector_at(own, rows, 2);
+    to.s = vector_at(own, rows, 3), to.inverse_diagonal = vector_at(own, rows, 4);
+    to.own = own + 15 * rows;
+    to.tags = reinterpret_cast<uint32_t *>(own + first + 16 * rows) - first;
+    to.partials = reinterpret_cast<double *>(to.tags + first + rows);
+    FOR_SHARE (team, slice, slices) {
+        int row = slice * LANES + threadIdx.x % LANES;
+        store(to.inverse_diagonal, row, load(from.inverse_diagonal, row));
+        to.own[row] = from.own[row];
+        to.tags[row] = from.tags[row];
+    }
+    team_sync(team); // every block must have started before another writes to it
+    return to;
+}
+
+template <bool on_chip>
 __global__ void __launch_bounds__(THREADS, 1)
     solve_kernel(const __grid_constant__ Batch batch, TeamShape shape) {
     Team team = team_of(shape);
+    team.on_chip = on_chip;
     FOR_TEAM_VARIANTS (batch, shape, variant) {
         if (!(batch.controls[variant].todo & DO_SOLVE))
             continue;
         View view = view_of(&batch, variant, SOLIDS_ANY);
-        load_resident(team, view, shape.shared_bytes); // the solve has a barrier before its first product
-        cg_solve(team, view);
+        load_resident(team, view,
+                      shape.shared_bytes - shape.array_bytes); // a barrier follows before the first product
+        cg_solve(team, view, on_chip ? move_on_chip(team, view) : batch_cg_arrays(view));
     }
+}
+
+// The same place in another block's shared memory.
+template <typename Number>
+SHARED Number *in_block([[maybe_unused]] Team team, Number *place, [[maybe_unused]] int block) {
+#if __CUDA_ARCH__ >= 900
+    if (team.kind == TEAM_CLUSTER)
+        return cooperative_groups::this_cluster().map_shared_rank(place, block);
+#endif
+    return place;
 }
 
 } // namespace
 
+SHARED bool team_on_chip(Team team) {
+    return team.on_chip;
+}
+
+SHARED void team_store(Team team, Vector vector, int row, Vec3 value) {
+    for (int block = 0; block < (team.on_chip ? team.blocks : 1); block++)
+        store({team.on_chip ? in_block(team, vector.at, block) : vector.at, vector.rows}, row, value);
+}
+
+SHARED void team_publish(Team team, double *place, double value) {
+    int lane = threadIdx.x % LANES;
+    if (lane < (team.on_chip ? team.blocks : 1))
+        *(team.on_chip ? in_block(team, place, lane) : place) = value;
+}
+
 SHARED void multiply_slice(Team team, View view, int slice, Vector x, const LaneVec3 *own, LaneVec3 *y) {
-    int lane = threadIdx.x % LANES, rank = __ldg(view.batch->rank_start + slice);
-    int length = __ldg(view.batch->row_length + slice * LANES + lane);
+    int lane = threadIdx.x % LANES;
+    // A warp's first slice is its only one on a small mesh, where waiting for these would show.
+    bool first = slice == team.first_slice;
+    int rank = first ? team.first_rank : __ldg(view.batch->rank_start + slice);
+    int length = first ? team.first_length : __ldg(view.batch->row_length + slice * LANES + lane);
     Vec3 sum = lane_get(y, lane);
     if (rank < team.resident_end) {
-        const int *at = resident + (rank - team.resident_first) * RANK_WORDS;
+        const int *at = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS;
         sum = add_row<RANK_WORDS * sizeof(int) / sizeof(real), RANK_WORDS>(
             sum, reinterpret_cast<const real *>(at) + lane, at + RANK_WORDS - LANES + lane, length, x,
             lane_get(own, lane), [](const auto *place) { return *place; });
@@ -123,6 +180,6 @@ SHARED void team_totals(Team, const double *partials, int count, int arrays, dou
         totals[array] = butterfly_sum(lane < used ? parts[array][lane] : 0.0);
 }
 
-KernelEntry WITH_PRECISION(gpu_solve)(void) {
-    return {reinterpret_cast<const void *>(solve_kernel), THREADS};
+KernelEntry WITH_PRECISION(gpu_solve)(bool on_chip) {
+    return {reinterpret_cast<const void *>(on_chip ? solve_kernel<true> : solve_kernel<false>), THREADS};
 }

@@ -18,23 +18,30 @@ enum { LANE_SLOTS = 1 };
 #define SLOT(lane) 0
 
 #define OVERLAPPED _Pragma("unroll 8")
-#define DEEPLY_OVERLAPPED _Pragma("unroll 16")
+
+#ifndef AT_ONCE
+#define AT_ONCE 4
+#endif
+enum { SPRINGS_AT_ONCE = AT_ONCE };
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 
 struct Team {
     TeamKind kind;
     int block, blocks;
-    unsigned from, to;                // the block's share, in 2^-24 of the items
+    bool on_chip;                     // CG's arrays are in shared memory
+    unsigned from, to;                // the block's share, in 2^-31 of the items
+    int resident_offset;              // in words
     int resident_first, resident_end; // the ranks of the matrix that are in shared memory
+    int first_slice, first_rank, first_length;
 };
 
 SHARED Team team_of(TeamShape shape) {
     int block = blockIdx.x % shape.blocks;
     auto place = [&](int k) {
-        return static_cast<unsigned>((static_cast<uint64_t>(k) << 24) / shape.blocks);
+        return static_cast<unsigned>(((static_cast<uint64_t>(k) << 31) + shape.blocks - 1) / shape.blocks);
     };
-    return {shape.kind, block, shape.blocks, place(block), place(block + 1), 0, 0};
+    return {shape.kind, block, shape.blocks, false, place(block), place(block + 1), shape.array_bytes / 4};
 }
 
 // The grid takes the variants in turn; smaller teams have one each.
@@ -43,7 +50,7 @@ SHARED Team team_of(TeamShape shape) {
          variant += gridDim.x / (shape).blocks)
 
 SHARED int share_start(Team team, int count, int ahead) {
-    return static_cast<int>(static_cast<uint64_t>(count) * (ahead ? team.to : team.from) >> 24);
+    return static_cast<int>(static_cast<uint64_t>(count) * (ahead ? team.to : team.from) >> 31);
 }
 
 SHARED void team_sync(Team team) {
@@ -63,6 +70,14 @@ SHARED bool team_leader(Team team) {
 
 SHARED bool lanes_leader() {
     return threadIdx.x % LANES == 0;
+}
+
+SHARED void expect_slice(const real *array, int stride, int count, int slice) {
+    constexpr int lines = sizeof(real) / 4, per_line = LANES / lines;
+    int lane = threadIdx.x % LANES;
+    if (lane < count * lines)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(
+            array + (lane / lines * stride + slice * LANES + lane % lines * per_line)));
 }
 
 template <typename Number> SHARED Number butterfly_sum(Number value) {

@@ -58,9 +58,21 @@ static int threads_for(const CpuBackend *cpu, const Batch *batch, int variants) 
 static void cpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int argument) {
     const CpuBackend *cpu = (CpuBackend *)backend;
     int64_t count = (int64_t)batch->variants * items;
-#pragma omp parallel for schedule(static, 16) num_threads(threads_for(cpu, batch, batch->variants))
+    int threads = threads_for(cpu, batch, batch->variants);
+    if (threads == 1) { // OpenMP would allocate a team even for one
+        for (int64_t i = 0; i < count; i++)
+            cpu->kernels.pass(batch, pass, (int)(i / items), (int)(i % items), argument);
+        return;
+    }
+#pragma omp parallel for schedule(static, 16) num_threads(threads)
     for (int64_t i = 0; i < count; i++)
         cpu->kernels.pass(batch, pass, (int)(i / items), (int)(i % items), argument);
+}
+
+static void run_in_turn(const Batch *batch, unsigned mask, TeamKernel *kernel, int worker, int workers) {
+    for (int variant = 0; variant < batch->variants; variant++)
+        if (batch->controls[variant].todo & mask)
+            kernel(batch, variant, worker, workers);
 }
 
 // Variants get a thread each if that keeps more threads busy than all working on one variant would.
@@ -68,17 +80,17 @@ static void run_teams(const CpuBackend *cpu, const Batch *batch, unsigned mask, 
     int active = 0, team = threads_for(cpu, batch, 1);
     for (int variant = 0; variant < batch->variants; variant++)
         active += (batch->controls[variant].todo & mask) != 0;
-    if (active > 1 && active >= team) {
+    if (active > 1 && active >= team && cpu->threads > 1) {
 #pragma omp parallel for schedule(dynamic) num_threads(cpu->threads)
         for (int variant = 0; variant < batch->variants; variant++)
             if (batch->controls[variant].todo & mask)
                 kernel(batch, variant, 0, 1);
-        return;
-    }
+    } else if (team > 1) {
 #pragma omp parallel num_threads(team)
-    for (int variant = 0; variant < batch->variants; variant++)
-        if (batch->controls[variant].todo & mask)
-            kernel(batch, variant, omp_get_thread_num(), omp_get_num_threads());
+        run_in_turn(batch, mask, kernel, omp_get_thread_num(), omp_get_num_threads());
+    } else {
+        run_in_turn(batch, mask, kernel, 0, 1);
+    }
 }
 
 static void cpu_solve(Backend *backend, const Batch *batch) {

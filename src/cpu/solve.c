@@ -28,6 +28,22 @@ SHARED void team_totals(Team team, const double *partials, int count, int arrays
     }
 }
 
+SHARED bool team_on_chip(Team team) {
+    (void)team;
+    return false;
+}
+
+SHARED void team_store(Team team, Vector vector, int row, Vec3 value) {
+    (void)team;
+    store(vector, row, value);
+}
+
+SHARED void team_publish(Team team, double *place, double value) {
+    (void)team;
+    *place = value;
+}
+
 void CPU_KERNEL(solve)(const Batch *batch, int variant, int worker, int workers) {
-    cg_solve((Team){worker, workers}, view_of(batch, variant, SOLIDS_ANY));
+    View view = view_of(batch, variant, SOLIDS_ANY);
+    cg_solve((Team){worker, workers}, view, batch_cg_arrays(view));
 }

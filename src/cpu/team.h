@@ -24,7 +24,8 @@ enum { LANE_SLOTS = LANES };
 
 // Loops that a GPU unrolls, to have several loads under way. A CPU does that by itself.
 #define OVERLAPPED
-#define DEEPLY_OVERLAPPED
+
+enum { SPRINGS_AT_ONCE = 1 };
 
 typedef struct {
     int worker, workers;
@@ -46,6 +47,11 @@ SHARED bool team_leader(Team team) {
 
 SHARED bool lanes_leader(void) {
     return true;
+}
+
+// A hint that a slice's part of `count` arrays, which lie `stride` apart, will be read soon.
+SHARED void expect_slice(const real *array, int stride, int count, int slice) {
+    (void)array, (void)stride, (void)count, (void)slice;
 }
 
 // The sums go by halves, as a warp's butterfly does, and use up their arrays.

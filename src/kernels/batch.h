@@ -39,6 +39,7 @@ typedef struct {
     double time, dt;
     double lead; // forces are extrapolated by the tangent to u + lead v
     Rates rates;
+    double w_fine, w_mid;
     double advance;      // the share of the correction that DO_MOVE takes
     double spring_floor; // see spring_side_stiffness
 } Control;
@@ -89,7 +90,7 @@ typedef struct {
 // The kernels are compiled once for each of these, so that simple cells do not pay for general ones.
 typedef enum { SOLIDS_NONE, SOLIDS_HOOKE_TET4, SOLIDS_TET4, SOLIDS_ANY } Solids;
 
-enum { STAGE_VECTORS = 5, RIGID_MODES = 6, CG_SUMS = 3 };
+enum { STAGE_VECTORS = 5, RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024 };
 
 // A vector is [3][rows]. A sliced table gives each slice as many ranks as its longest row needs, and holds
 // entry k of a row at (start[slice] + k) * LANES + lane.
@@ -98,7 +99,7 @@ typedef struct {
     int solid_blocks, bundles, corner_count;
     int groups, group_pair_count, coarse_stride;
     int spring_shift; // a spring's entry is its other row, with its law in the bits from here up
-    int partial_stride, max_gauges;
+    int partial_stride, subtotal_count, max_gauges;
     int64_t record_count; // of one layer: the tangents at the trial state, or at the step's start
     Solids solids;
     Integrator integrator;
@@ -147,6 +148,7 @@ typedef struct {
     real *corner_forces;              // [corner_count + 1][3]; the last stays zero
     real *records;                    // [layers][record_count][3]
     double *partials;                 // [TOTAL_COUNT][partial_stride]
+    double *subtotals;                // [TOTAL_COUNT][subtotal_count]
 
     // The matrix is applied as (A x)[i] = (own[i] + extra[i]) x[i] + sum of A[i][j] (x[j] - x[i]). Internal
     // forces ignore a translation, and in this form rounding cannot make them notice one.
@@ -184,6 +186,7 @@ typedef struct {
     X(sweep_rest, DO_COARSEN, batch->groups *RIGID_MODES) \
     X(store_inverse, DO_COARSEN, batch->groups *RIGID_MODES) \
     X(finish_step, DO_FINISH, batch->slices) \
+    X(add_subtotals, DO_EVALUATE | DO_FINISH, TOTAL_COUNT * batch->subtotal_count) \
     X(add_totals, DO_EVALUATE | DO_FINISH, TOTAL_COUNT) \
     X(read_gauges, DO_GAUGE, batch->max_gauges) \
     X(stress_cells, DO_STRESS, batch->bundles) \

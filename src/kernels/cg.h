@@ -14,6 +14,13 @@ SHARED void multiply_slice(Team team, View view, int slice, Vector x, const Lane
 // From the backend: `arrays` totals, each the lanes' sum of all TOTAL_PARTS parts of `count` partial sums.
 SHARED void team_totals(Team team, const double *partials, int count, int arrays, double *totals);
 
+// From the backend: whether it has moved the arrays.
+SHARED bool team_on_chip(Team team);
+
+// From the backend: stores that the whole team must see after the next barrier.
+SHARED void team_store(Team team, Vector vector, int row, Vec3 value);
+SHARED void team_publish(Team team, double *place, double value);
+
 enum { TOTAL_PARTS = LANES };
 
 // The tree of a total depends only on its count, not on who adds which part.
@@ -21,6 +28,7 @@ SHARED double part_of_total(const double *partials, int count, int part) {
     double sum[LANE_SLOTS];
     FOR_LANES (lane) {
         sum[SLOT(lane)] = 0;
+        OVERLAPPED
         for (int i = part * LANES + lane; i < count; i += TOTAL_PARTS * LANES)
             sum[SLOT(lane)] += partials[i];
     }
@@ -29,134 +37,158 @@ SHARED double part_of_total(const double *partials, int count, int part) {
 
 enum { SUM_CURVATURE, SUM_RESIDUAL, SUM_PRECONDITIONED };
 
-SHARED double *cg_partials(View view, int sum) {
-    return OWN(view, cg_partials) + (size_t)sum * view.batch->slices;
+// A backend may move these closer to its workers. A worker reads only its own slices of all but z and the
+// partial sums.
+typedef struct {
+    Vector x, r, z, p, s, inverse_diagonal;
+    real *own;
+    uint32_t *tags;
+    double *partials;
+} CgArrays;
+
+typedef struct {
+    Team team;
+    View view;
+    CgArrays at;
+} Cg;
+
+SHARED CgArrays batch_cg_arrays(View view) {
+    CgArrays arrays = {VECTOR(view, x), VECTOR(view, r), VECTOR(view, z),
+                       VECTOR(view, p), VECTOR(view, s), VECTOR(view, inverse_diagonal),
+                       OWN(view, own),  OWN(view, tags), OWN(view, cg_partials)};
+    return arrays;
 }
 
-SHARED void cg_clear(View view, int slice) {
-    Vector x = VECTOR(view, x), r = VECTOR(view, r), p = VECTOR(view, p), s = VECTOR(view, s);
-    Vector residual = VECTOR(view, residual);
-    const uint32_t *tags = OWN(view, tags);
+SHARED double *cg_partials(const Cg *cg, int sum) {
+    return cg->at.partials + sum * cg->view.batch->slices;
+}
+
+SHARED void cg_clear(const Cg *cg, int slice) {
+    CgArrays at = cg->at;
+    Vector residual = VECTOR(cg->view, residual);
     FOR_LANES (lane) {
         int row = slice * LANES + lane;
-        store(r, row, free_part(tags[row], load(residual, row)));
-        store(x, row, vec3_zero());
-        store(p, row, vec3_zero());
-        store(s, row, vec3_zero());
+        store(at.r, row, free_part(at.tags[row], load(residual, row)));
+        store(at.x, row, vec3_zero());
+        store(at.p, row, vec3_zero());
+        store(at.s, row, vec3_zero());
     }
 }
 
 // Takes the last step in x, which was put off until p is loaded anyway, and makes the next direction.
-SHARED void cg_direct(Team team, View view, int slice, real last_alpha, real beta) {
-    Vector x = VECTOR(view, x), z = VECTOR(view, z), p = VECTOR(view, p), s = VECTOR(view, s);
-    const uint32_t *tags = OWN(view, tags);
-    const real *mass = OWN(view, own);
-    LaneVec3 own, product, direction, last_s;
-    uint32_t tag[LANE_SLOTS];
+SHARED void cg_direct(const Cg *cg, int slice, real last_alpha, real beta) {
+    CgArrays at = cg->at;
+    LaneVec3 own, product;
+    expect_slice(VECTOR(cg->view, p).at, cg->view.batch->rows, team_on_chip(cg->team) ? 0 : 9,
+                 slice); // and s and x
     FOR_LANES (lane) {
-        int row = slice * LANES + lane;
-        Vec3 z_row = load(z, row), p_row = load(p, row), x_row = load(x, row);
-        tag[SLOT(lane)] = tags[row];
-        lane_set(&own, lane, z_row);
-        lane_set(&product, lane, scale(mass[row], z_row));
-        lane_set(&last_s, lane, load(s, row));
-        lane_set(&direction, lane, add_scaled(z_row, beta, p_row));
-        store(x, row, add_scaled(x_row, last_alpha, p_row));
+        lane_set(&own, lane, load(at.z, slice * LANES + lane));
+        lane_set(&product, lane, vec3_zero());
     }
-    if (view.batch->extra)
+    multiply_slice(cg->team, cg->view, slice, at.z, &own, &product);
+    if (cg->view.batch->extra)
         FOR_LANES (lane)
-            lane_set(&product, lane, own_product(view, slice * LANES + lane, lane_get(&own, lane)));
-    multiply_slice(team, view, slice, z, &own, &product);
+            lane_add(&product, lane, extra_product(cg->view, slice * LANES + lane, lane_get(&own, lane)));
     double curvature[LANE_SLOTS];
     FOR_LANES (lane) {
-        Vec3 s_row =
-            free_part(tag[SLOT(lane)], add_scaled(lane_get(&product, lane), beta, lane_get(&last_s, lane)));
-        store(p, slice * LANES + lane, lane_get(&direction, lane));
-        store(s, slice * LANES + lane, s_row);
-        curvature[SLOT(lane)] = wide_dot(lane_get(&direction, lane), s_row);
+        int row = slice * LANES + lane;
+        Vec3 z = lane_get(&own, lane), last_p = load(at.p, row), x = load(at.x, row),
+             p = add_scaled(z, beta, last_p);
+        Vec3 s = add_scaled(add_scaled(lane_get(&product, lane), at.own[row], z), beta, load(at.s, row));
+        s = free_part(at.tags[row], s);
+        store(at.x, row, add_scaled(x, last_alpha, last_p));
+        store(at.p, row, p);
+        store(at.s, row, s);
+        curvature[SLOT(lane)] = wide_dot(p, s);
     }
-    publish(cg_partials(view, SUM_CURVATURE) + slice, lanes_sum_wide(curvature));
+    team_publish(cg->team, cg_partials(cg, SUM_CURVATURE) + slice, lanes_sum_wide(curvature));
 }
 
 // Stores z, and the slice's shares of r . r and r . z.
-SHARED void cg_precondition(View view, int slice, const LaneVec3 *r, const LaneVec3 *coarse) {
-    Vector z = VECTOR(view, z), inverse_diagonal = VECTOR(view, inverse_diagonal);
+SHARED void cg_precondition(const Cg *cg, int slice, const LaneVec3 *r, const LaneVec3 *coarse) {
+    CgArrays at = cg->at;
     double square[LANE_SLOTS], preconditioned[LANE_SLOTS];
+    real wf = cg->view.control->w_fine;
     FOR_LANES (lane) {
         Vec3 r_row = lane_get(r, lane),
-             z_row = multiply_each(load(inverse_diagonal, slice * LANES + lane), r_row);
+             z = multiply_each(load(at.inverse_diagonal, slice * LANES + lane), r_row);
         if (coarse)
-            z_row = add(z_row, lane_get(coarse, lane));
-        store(z, slice * LANES + lane, z_row);
+            z = add_scaled(lane_get(coarse, lane), wf, z);
+        team_store(cg->team, at.z, slice * LANES + lane, z);
         square[SLOT(lane)] = wide_dot(r_row, r_row);
-        preconditioned[SLOT(lane)] = wide_dot(r_row, z_row);
+        preconditioned[SLOT(lane)] = wide_dot(r_row, z);
     }
     double first = lanes_sum_wide(square), second = lanes_sum_wide(preconditioned);
-    publish(cg_partials(view, SUM_RESIDUAL) + slice, first);
-    publish(cg_partials(view, SUM_PRECONDITIONED) + slice, second);
+    team_publish(cg->team, cg_partials(cg, SUM_RESIDUAL) + slice, first);
+    team_publish(cg->team, cg_partials(cg, SUM_PRECONDITIONED) + slice, second);
 }
 
-SHARED void cg_descend(View view, int slice, real alpha, bool multilevel) {
-    Vector r = VECTOR(view, r), s = VECTOR(view, s);
+SHARED void cg_descend(const Cg *cg, int slice, real alpha, bool multilevel) {
+    Vector r = cg->at.r, s = cg->at.s;
     LaneVec3 residual;
     FOR_LANES (lane)
         lane_set(&residual, lane,
                  add_scaled(load(r, slice * LANES + lane), -alpha, load(s, slice * LANES + lane)));
     if (multilevel)
-        restrict_slice(view, slice, &residual);
+        restrict_slice(cg->view, slice, &residual);
     else
-        cg_precondition(view, slice, &residual, NULL);
+        cg_precondition(cg, slice, &residual, NULL);
     FOR_LANES (lane)
         store(r, slice * LANES + lane, lane_get(&residual, lane));
 }
 
-SHARED void cg_prolong(View view, int slice) {
-    Vector r = VECTOR(view, r), arms = VECTOR(view, arms);
-    const uint32_t *tags = OWN(view, tags);
-    Rigid motion = slice_motion(view, slice);
+SHARED void cg_prolong(const Cg *cg, int slice) {
+    CgArrays at = cg->at;
+    Vector arms = VECTOR(cg->view, arms);
+    Rigid motion = slice_motion(cg->view, slice);
     LaneVec3 residual, coarse;
     FOR_LANES (lane) {
         int row = slice * LANES + lane;
-        lane_set(&residual, lane, load(r, row));
-        lane_set(&coarse, lane, free_part(tags[row], motion_at_arm(motion, load(arms, row))));
+        lane_set(&residual, lane, load(at.r, row));
+        lane_set(&coarse, lane, free_part(at.tags[row], motion_at_arm(motion, load(arms, row))));
     }
-    cg_precondition(view, slice, &residual, &coarse);
+    cg_precondition(cg, slice, &residual, &coarse);
 }
 
 // r -= alpha s, then z from r. Leaves r . r and r . z in sums.
-SHARED void cg_update(Team team, View view, real alpha, bool multilevel, double sums[2]) {
-    FOR_SHARE (team, slice, view.batch->slices)
-        cg_descend(view, slice, alpha, multilevel);
-    team_sync(team);
+SHARED void cg_update(const Cg *cg, real alpha, bool multilevel, double sums[2]) {
+    int slices = cg->view.batch->slices;
+    FOR_SHARE (cg->team, slice, slices)
+        cg_descend(cg, slice, alpha, multilevel);
+    team_sync(cg->team);
     if (multilevel) {
-        solve_coarse(team, view);
-        FOR_SHARE (team, slice, view.batch->slices)
-            cg_prolong(view, slice);
-        team_sync(team);
+        solve_coarse(cg->team, cg->view);
+        FOR_SHARE (cg->team, slice, slices)
+            cg_prolong(cg, slice);
+        team_sync(cg->team);
     }
-    team_totals(team, cg_partials(view, SUM_RESIDUAL), view.batch->slices, 2, sums);
+    team_totals(cg->team, cg_partials(cg, SUM_RESIDUAL), slices, 2, sums);
 }
 
-SHARED void cg_last_step(Team team, View view, real alpha) {
-    Vector x = VECTOR(view, x), p = VECTOR(view, p);
-    FOR_SHARE (team, slice, view.batch->slices)
-        FOR_LANES (lane)
-            store(x, slice * LANES + lane,
-                  add_scaled(load(x, slice * LANES + lane), alpha, load(p, slice * LANES + lane)));
+// Leaves the solution and its residual in the batch.
+SHARED void cg_last_step(const Cg *cg, real alpha) {
+    CgArrays at = cg->at, batch = batch_cg_arrays(cg->view);
+    FOR_SHARE (cg->team, slice, cg->view.batch->slices)
+        FOR_LANES (lane) {
+            int row = slice * LANES + lane;
+            store(batch.x, row, add_scaled(load(at.x, row), alpha, load(at.p, row)));
+            store(batch.r, row, load(at.r, row));
+        }
 }
 
 // Newton's method stops at negative curvature, and gets the direction of descent that was found so far. A
 // linearised step wants the solution whatever the curvature, and goes on.
-SHARED void cg_solve(Team team, View view) {
+SHARED void cg_solve(Team team, View view, CgArrays arrays) {
+    const Cg cg = {team, view, arrays};
     double tolerance = OWN(view, settings)->cg_tolerance, alpha = 0, last_rz = 0;
     int limit = OWN(view, settings)->cg_max_iterations;
     bool multilevel = view.control->multilevel, definite_only = view.control->iterated;
     CgResult result = {CG_BROKE_DOWN, 0, 0, 0, 0};
     FOR_SHARE (team, slice, view.batch->slices)
-        cg_clear(view, slice);
+        cg_clear(&cg, slice);
     for (;; result.iterations++) {
         double sums[2], curvature = 0;
-        cg_update(team, view, (real)alpha, multilevel, sums);
+        cg_update(&cg, (real)alpha, multilevel, sums);
         double rz = sums[1];
         result.residual_square = sums[0];
         result.rhs_square = result.iterations ? result.rhs_square : sums[0];
@@ -166,9 +198,9 @@ SHARED void cg_solve(Team team, View view) {
             break;
         }
         FOR_SHARE (team, slice, view.batch->slices)
-            cg_direct(team, view, slice, (real)alpha, result.iterations ? (real)(rz / last_rz) : 0);
+            cg_direct(&cg, slice, (real)alpha, result.iterations ? (real)(rz / last_rz) : 0);
         team_sync(team);
-        team_totals(team, cg_partials(view, SUM_CURVATURE), view.batch->slices, 1, &curvature);
+        team_totals(team, cg_partials(&cg, SUM_CURVATURE), view.batch->slices, 1, &curvature);
         bool negative = definite_only && curvature <= 0;
         alpha = negative ? (double)(result.iterations == 0) : rz / curvature;
         bool broken = !isfinite((real)alpha);
@@ -180,7 +212,7 @@ SHARED void cg_solve(Team team, View view) {
         }
         last_rz = rz;
     }
-    cg_last_step(team, view, (real)alpha);
+    cg_last_step(&cg, (real)alpha);
     if (team_leader(team))
         view.batch->outcomes[view.variant].cg = result;
 }

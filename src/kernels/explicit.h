@@ -14,7 +14,8 @@ typedef struct {
     double next_time;
     real reach;
     real weight; // the share of the step's time that the evaluated state stands for
-    bool last;
+    real speed_limit;
+    bool first, last;
     int step; // within the call
 } Stage;
 
@@ -43,14 +44,18 @@ SHARED void plan_rk4(View view, int index, Stage *stage) {
     stage->last = index == 3;
 }
 
-SHARED Stage plan_stage(View view, int step, int index) {
-    double dt = OWN(view, settings)->dt, count = (double)(view.control->first_step + step);
+SHARED Stage plan_stage(View view, const Settings *settings, double count, int step, int index) {
+    double dt = settings->dt;
     bool rk4 = view.batch->integrator == INTEGRATOR_RK4;
     double from = index == 0 ? 0 : index == 3 ? 1 : 0.5, to = rk4 && index < 2 ? 0.5 : 1;
     Stage stage;
     stage.state.time = (count + from) * dt;
     stage.state.lead = stage.state.spring_floor = 0;
     stage.state.iterated = false;
+    stage.state.gravity = gravity_at(view, settings, stage.state.time);
+    stage.state.has_attachments = settings->has_attachments;
+    stage.speed_limit = (real)settings->speed_limit;
+    stage.first = index == 0;
     stage.next_time = (count + to) * dt;
     stage.reach = (real)(to * dt);
     stage.weight = (real)(!rk4 ? dt : from == 0.5 ? dt * (1.0 / 3) : dt * (1.0 / 6));
@@ -80,31 +85,31 @@ SHARED bool has_blown_up(View view, int step) {
     return blowup >> BLOWUP_STEP_SHIFT >= (unsigned long long)(MAX_STEPS_PER_CALL - step);
 }
 
-SHARED void simple_update(View view, const Stage *stage, int slice, const LaneVec3 *a, LaneVec3 *u,
-                          LaneVec3 *v) {
-    bool symplectic = view.batch->integrator == INTEGRATOR_SYMPLECTIC_EULER;
+// u and v come in as the base state, and `evaluated` is the velocity at which `a` was found.
+SHARED void simple_update(View view, const Stage *stage, const LaneVec3 *evaluated, const LaneVec3 *a,
+                          OwnState *state) {
+    uint32_t symplectic = view.batch->integrator == INTEGRATOR_SYMPLECTIC_EULER ? TAG_AXES : 0;
     FOR_LANES (lane) {
-        int row = slice * LANES + lane;
-        Vec3 next = add_scaled(load(stage->base_v, row), stage->reach, lane_get(a, lane));
-        Vec3 drift = by_axis(symplectic ? TAG_AXES : 0, next, load(stage->state.v, row));
-        lane_set(v, lane, next);
-        lane_set(u, lane, add_scaled(load(stage->base_u, row), stage->reach, drift));
+        Vec3 next = add_scaled(lane_get(&state->v, lane), stage->reach, lane_get(a, lane));
+        Vec3 drift = by_axis(symplectic, next, lane_get(evaluated, lane));
+        lane_set(&state->v, lane, next);
+        lane_set(&state->u, lane, add_scaled(lane_get(&state->u, lane), stage->reach, drift));
     }
 }
 
-SHARED void rk4_update(View view, const Stage *stage, int slice, const LaneVec3 *a, LaneVec3 *u,
-                       LaneVec3 *v) {
+SHARED void rk4_update(View view, const Stage *stage, int slice, const LaneVec3 *evaluated, const LaneVec3 *a,
+                       OwnState *state) {
     Vector second = stage_vector(view, 2), third = stage_vector(view, 3);
     FOR_LANES (lane) {
         int row = slice * LANES + lane;
-        Vec3 v1 = load(stage->base_v, row), v2 = load(second, row), v3 = load(third, row);
-        Vec3 v4 = load(stage->state.v, row);
+        Vec3 v1 = lane_get(&state->v, lane), v2 = load(second, row), v3 = load(third, row),
+             v4 = lane_get(evaluated, lane);
         Vec3 gains = add_scaled(add(sub(v2, v1), sub(v4, v1)), 2, sub(v3, v1));
-        lane_set(v, lane,
+        lane_set(&state->v, lane,
                  add(v1, add_scaled(scale((real)(1.0 / 3), gains), stage->weight, lane_get(a, lane))));
         lane_set(
-            u, lane,
-            add_scaled(load(stage->base_u, row), stage->weight, add_scaled(add(v1, v4), 2, add(v2, v3))));
+            &state->u, lane,
+            add_scaled(lane_get(&state->u, lane), stage->weight, add_scaled(add(v1, v4), 2, add(v2, v3))));
     }
 }
 
@@ -126,11 +131,26 @@ SHARED void prescribe(View view, const Stage *stage, int slice, LaneVec3 *u, Lan
 }
 
 SHARED void check_health(View view, const Stage *stage, int slice, const LaneVec3 *v) {
-    real limit = (real)OWN(view, settings)->speed_limit;
+
     FOR_LANES (lane) {
         Vec3 speed = lane_get(v, lane);
-        if (!(real_abs(speed.x) + real_abs(speed.y) + real_abs(speed.z) <= limit))
+        if (!(real_abs(speed.x) + real_abs(speed.y) + real_abs(speed.z) <= stage->speed_limit))
             report_blowup(view, stage->step, slice * LANES + lane, speed);
+    }
+}
+
+// Also leaves the work that loads and supports do in the stage.
+SHARED void accelerate(const Stage *stage, bool rk4, const RowForces *forces, LaneVec3 *a, real *work) {
+    real lag = rk4 ? 0 : stage->reach / 2; // an Euler step's forces act at the mean of its two velocities
+    FOR_LANES (lane) {
+        uint32_t tag = forces->tags[SLOT(lane)];
+        real mass = forces->mass[SLOT(lane)];
+        Vec3 internal = lane_get(&forces->internal, lane), applied = lane_get(&forces->applied, lane);
+        Vec3 gain = free_part(tag, scale(1 / (mass > 0 ? mass : 1), add(internal, applied)));
+        lane_set(a, lane, gain);
+        Vec3 external = by_axis(tag, scale(-1, internal), applied);
+        work[SLOT(lane)] =
+            stage->weight * dot(external, add_scaled(lane_get(&forces->own.v, lane), lag, gain));
     }
 }
 
@@ -138,36 +158,38 @@ SHARED void stage_rows(View view, const Stage *stage, int slice) {
     double *run_work = partials_of(view, TOTAL_RUN_WORK) + slice,
            *run_loss = partials_of(view, TOTAL_RUN_LOSS) + slice;
     double work_before = *run_work, loss_before = *run_loss;
-    RowForces forces;
-    row_forces(view, stage->state, slice, &forces);
     bool rk4 = view.batch->integrator == INTEGRATOR_RK4;
-    real lag = rk4 ? 0 : stage->reach / 2; // an Euler step's forces act at the mean of its two velocities
-    const real *mass = OWN(view, mass);
-    const uint32_t *tags = OWN(view, tags);
-    LaneVec3 a, u, v;
+    if (!stage->first) {
+        expect_slice(stage->base_u.at, view.batch->rows, 3, slice);
+        expect_slice(stage->base_v.at, view.batch->rows, 3, slice);
+        expect_slice(stage_vector(view, 2).at, view.batch->rows, stage->last ? 6 : 0, slice);
+    }
+    RowForces forces;
+    LaneVec3 a;
     real work[LANE_SLOTS];
-    FOR_LANES (lane) {
-        int row = slice * LANES + lane;
-        Vec3 internal = lane_get(&forces.internal, lane), applied = lane_get(&forces.applied, lane);
-        Vec3 gain = free_part(tags[row], scale(1 / (mass[row] > 0 ? mass[row] : 1), add(internal, applied)));
-        lane_set(&a, lane, gain);
-        Vec3 external = by_axis(tags[row], scale(-1, internal), applied);
-        work[SLOT(lane)] = stage->weight * dot(external, add_scaled(load(stage->state.v, row), lag, gain));
-    }
+    row_forces(view, stage->state, slice, &forces);
+    accelerate(stage, rk4, &forces, &a, work);
+    OwnState next = forces.own;
+    if (!stage->first)
+        FOR_LANES (lane) {
+            lane_set(&next.u, lane, load(stage->base_u, slice * LANES + lane));
+            lane_set(&next.v, lane, load(stage->base_v, slice * LANES + lane));
+        }
     if (rk4 && stage->last)
-        rk4_update(view, stage, slice, &a, &u, &v);
+        rk4_update(view, stage, slice, &forces.own.v, &a, &next);
     else
-        simple_update(view, stage, slice, &a, &u, &v);
-    if (OWN(view, settings)->has_attachments)
-        prescribe(view, stage, slice, &u, &v, work);
+        simple_update(view, stage, &forces.own.v, &a, &next);
+    if (stage->state.has_attachments)
+        prescribe(view, stage, slice, &next.u, &next.v, work);
     FOR_LANES (lane) {
-        store(stage->next_u, slice * LANES + lane, lane_get(&u, lane));
-        store(stage->next_v, slice * LANES + lane, lane_get(&v, lane));
+        store(stage->next_u, slice * LANES + lane, lane_get(&next.u, lane));
+        store(stage->next_v, slice * LANES + lane, lane_get(&next.v, lane));
     }
+    real gained = lanes_sum(work), lost = stage->weight * lanes_sum(forces.power);
+    publish(run_work, work_before + (double)gained);
+    publish(run_loss, loss_before + (double)lost);
     if (stage->last)
-        check_health(view, stage, slice, &v);
-    publish(run_work, work_before + (double)lanes_sum(work));
-    publish(run_loss, loss_before + (double)(stage->weight * lanes_sum(forces.power)));
+        check_health(view, stage, slice, &next.v);
 }
 
 SHARED void stage_cells(View view, const Stage *stage, int bundle) {
@@ -191,9 +213,11 @@ SHARED void return_from_stage(Team team, View view) {
 SHARED void explicit_steps(Team team, View view) {
     enum { STEPS_BETWEEN_LOOKS = 64 };
     int steps = view.control->steps, stages = view.batch->integrator == INTEGRATOR_RK4 ? 4 : 1;
+    const Settings settings = *OWN(view, settings);
+    double count = (double)view.control->first_step;
     for (int step = 0; step < steps; step++) {
         for (int index = 0; index < stages; index++) {
-            Stage stage = plan_stage(view, step, index);
+            Stage stage = plan_stage(view, &settings, count + step, step, index);
             if (view.solids != SOLIDS_NONE) {
                 FOR_SHARE (team, bundle, view.batch->bundles)
                     stage_cells(view, &stage, bundle);

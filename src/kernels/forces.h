@@ -7,6 +7,9 @@
 #include "kernels/springs.h"
 
 typedef struct {
+    OwnState own;
+    real mass[LANE_SLOTS];
+    uint32_t tags[LANE_SLOTS];
     LaneVec3 internal; // elastic and damping
     LaneVec3 applied;  // gravity and loads
     LaneVec3 momentum;
@@ -14,13 +17,8 @@ typedef struct {
     real power[LANE_SLOTS];  // lost in springs and to mass damping
 } RowForces;
 
-// M w
-SHARED void mass_times(View view, Vector w, int slice, LaneVec3 *result) {
-    const real *mass = OWN(view, mass);
-    FOR_LANES (lane)
-        lane_set(result, lane, scale(mass[slice * LANES + lane], load(w, slice * LANES + lane)));
-    if (!view.batch->coupling)
-        return;
+// Makes the rows' masses times w into M w, where the mass matrix is consistent.
+SHARED void add_mass_coupling(View view, Vector w, int slice, LaneVec3 *result) {
     const real *coupling = OWN(view, coupling);
     for (int rank = view.batch->rank_start[slice]; rank < view.batch->rank_start[slice + 1]; rank++)
         FOR_LANES (lane) {
@@ -30,43 +28,50 @@ SHARED void mass_times(View view, Vector w, int slice, LaneVec3 *result) {
         }
 }
 
-SHARED void applied_forces(View view, State state, int slice, LaneVec3 *applied) {
-    const Settings *settings = OWN(view, settings);
-    real factor = (real)curve_at(settings->gravity_curve, OWN(view, curves), state.time).factor;
-    Vec3 gravity = scale(factor, vec3_from(settings->gravity));
+// All at the start, so that a GPU waits for them only once.
+SHARED void load_rows(View view, State state, int slice, RowForces *forces) {
     const real *mass = OWN(view, mass);
-    FOR_LANES (lane)
-        lane_set(applied, lane, scale(mass[slice * LANES + lane], gravity));
-    if (!settings->has_attachments)
-        return;
+    const uint32_t *tags = OWN(view, tags);
     FOR_LANES (lane) {
-        uint32_t tag = OWN(view, tags)[slice * LANES + lane];
-        if (is_attached(tag))
-            lane_add(applied, lane, attached_force(view, tag, state.u, state.time));
+        int row = slice * LANES + lane;
+        lane_set(&forces->own.u, lane, load(state.u, row));
+        lane_set(&forces->own.v, lane, load(state.v, row));
+        forces->mass[SLOT(lane)] = mass[row];
+        forces->tags[SLOT(lane)] = tags[row];
     }
 }
 
 // The cells must have been evaluated at the same state.
 SHARED void row_forces(View view, State state, int slice, RowForces *forces) {
-    Rayleigh damping = OWN(view, damping)[view.batch->slice_body[slice]];
+    const Rayleigh *damping = OWN(view, damping) + view.batch->slice_body[slice];
+    load_rows(view, state, slice, forces);
     SpringSums sums;
     FOR_LANES (lane) {
         lane_set(&sums.force, lane, vec3_zero());
         sums.energy[SLOT(lane)] = sums.power[SLOT(lane)] = 0;
     }
+    real drag = (real)damping->mass;
     if (view.solids != SOLIDS_NONE && view.batch->bundles)
         gather_corners(view, slice, &sums.force);
-    if (view.batch->springs)
-        add_spring_forces(view, state, (real)damping.stiffness, slice, &sums);
-    mass_times(view, state.v, slice, &forces->momentum);
-    real drag = (real)damping.mass;
+    if (view.solids == SOLIDS_NONE || view.batch->springs)
+        add_spring_forces(view, state, (real)damping->stiffness, slice, &forces->own, &sums);
     FOR_LANES (lane) {
-        Vec3 momentum = lane_get(&forces->momentum, lane), v = load(state.v, slice * LANES + lane);
+        lane_set(&forces->momentum, lane, scale(forces->mass[SLOT(lane)], lane_get(&forces->own.v, lane)));
+        lane_set(&forces->applied, lane, scale(forces->mass[SLOT(lane)], state.gravity));
+    }
+    if (view.batch->coupling)
+        add_mass_coupling(view, state.v, slice, &forces->momentum);
+    FOR_LANES (lane) {
+        Vec3 momentum = lane_get(&forces->momentum, lane), v = lane_get(&forces->own.v, lane);
         lane_set(&forces->internal, lane, add_scaled(lane_get(&sums.force, lane), -drag, momentum));
         forces->energy[SLOT(lane)] = sums.energy[SLOT(lane)] / 2;
         forces->power[SLOT(lane)] = real_fma(drag, dot(momentum, v), sums.power[SLOT(lane)] / 2);
     }
-    applied_forces(view, state, slice, &forces->applied);
+    if (state.has_attachments)
+        FOR_LANES (lane)
+            if (is_attached(forces->tags[SLOT(lane)]))
+                lane_add(&forces->applied, lane,
+                         attached_force(view, forces->tags[SLOT(lane)], state.u, state.time));
 }
 
 #endif

@@ -115,11 +115,13 @@ SHARED void assemble_diagonal(View view, int slice, int argument) {
     }
 }
 
+SHARED Vec3 extra_product(View view, int row, Vec3 x) {
+    return apply(load_mat3(OWN(view, extra) + row, (size_t)view.batch->rows), x);
+}
+
 // The part of a row's product that is not a difference.
 SHARED Vec3 own_product(View view, int row, Vec3 x) {
-    Vec3 y = scale(OWN(view, own)[row], x);
-    return view.batch->extra ? add_applied(y, load_mat3(OWN(view, extra) + row, (size_t)view.batch->rows), x)
-                             : y;
+    return add_scaled(view.batch->extra ? extra_product(view, row, x) : vec3_zero(), OWN(view, own)[row], x);
 }
 
 // One row of A x, supports ignored. CG has the backend's faster multiply_slice.

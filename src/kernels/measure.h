@@ -4,24 +4,42 @@
 
 #include "kernels/cells.h"
 
-SHARED void add_totals(View view, int total, int argument) {
-    (void)argument;
+SHARED int partial_count(View view, int total) {
     bool of_cells = (total >= TOTAL_CELL_ENERGY && total <= TOTAL_BAD_CELL) || total == TOTAL_CELL_LOSS;
+    return of_cells ? view.batch->bundles : view.batch->slices;
+}
+
+// The sum of partials[first] to partials[end - 1], or their least where the total is one of those.
+SHARED double combine(int total, const double *partials, int first, int end) {
     bool least = total == TOTAL_BAD_ROW || total == TOTAL_BAD_CELL || total == TOTAL_SMALLEST_J;
-    int count = of_cells ? view.batch->bundles : view.batch->slices;
-    const double *partials = partials_of(view, (Total)total);
     double result[LANE_SLOTS];
     FOR_LANES (lane) {
         double sum = 0, lowest = (double)INFINITY;
         OVERLAPPED
-        for (int i = lane; i < count; i += LANES) {
+        for (int i = first + lane; i < end; i += LANES) {
             sum += partials[i];
             lowest = partials[i] < lowest ? partials[i] : lowest;
         }
         result[SLOT(lane)] = least ? lowest : sum;
     }
+    return least ? lanes_least(result) : lanes_sum_wide(result);
+}
+
+// A large mesh's totals take two passes, so that no worker has long to go.
+SHARED void add_subtotals(View view, int item, int argument) {
+    (void)argument;
+    int total = item / view.batch->subtotal_count, first = item % view.batch->subtotal_count * SUBTOTAL_SIZE;
+    int end = first + SUBTOTAL_SIZE < partial_count(view, total) ? first + SUBTOTAL_SIZE
+                                                                 : partial_count(view, total);
+    publish(OWN(view, subtotals) + item, combine(total, partials_of(view, (Total)total), first, end));
+}
+
+SHARED void add_totals(View view, int total, int argument) {
+    (void)argument;
+    int count = view.batch->subtotal_count;
+    const double *parts = count ? OWN(view, subtotals) + total * count : partials_of(view, (Total)total);
     publish(view.batch->outcomes[view.variant].totals + total,
-            least ? lanes_least(result) : lanes_sum_wide(result));
+            combine(total, parts, 0, count ? count : partial_count(view, total)));
 }
 
 SHARED void add_reading(View view, const Gauge *gauge, int row, double *sums) {

@@ -39,17 +39,35 @@ SHARED void restrict_group(View view, int group) {
     publish_rigid(OWN(view, coarse_load), group, lanes_sum_rigid(&loads));
 }
 
+// A lane takes four neighbouring entries at a time, which a GPU loads at once.
+typedef struct __attribute__((aligned(16))) {
+    float at[4];
+} FourFloats;
+
+typedef struct __attribute__((aligned(16))) {
+    real at[4];
+} FourReals;
+
 SHARED void solve_coarse_row(View view, int i) {
-    int stride = view.batch->coarse_stride;
-    const float *row = OWN(view, coarse_inverse) + (size_t)i * stride;
-    const real *loads = OWN(view, coarse_load);
+    int fours = view.batch->coarse_stride / 4;
+    const FourFloats *row = (const FourFloats *)OWN(view, coarse_inverse) + (size_t)i * fours;
+    const FourReals *loads = (const FourReals *)OWN(view, coarse_load);
+    FourReals parts[LANE_SLOTS] = {{{0, 0, 0, 0}}};
+    OVERLAPPED
+    for (int first = 0; first < fours; first += LANES)
+        FOR_LANES (lane) {
+            FourFloats entries = row[first + lane];
+            FourReals values = loads[first + lane];
+            UNROLLED
+            for (int k = 0; k < 4; k++)
+                parts[SLOT(lane)].at[k] =
+                    real_fma((real)entries.at[k], values.at[k], parts[SLOT(lane)].at[k]);
+        }
     real sum[LANE_SLOTS];
-    FOR_LANES (lane)
-        sum[SLOT(lane)] = 0;
-    DEEPLY_OVERLAPPED
-    for (int first = 0; first < stride; first += LANES)
-        FOR_LANES (lane)
-            sum[SLOT(lane)] = real_fma((real)row[first + lane], loads[first + lane], sum[SLOT(lane)]);
+    FOR_LANES (lane) {
+        const real *at = parts[SLOT(lane)].at;
+        sum[SLOT(lane)] = (at[0] + at[1]) + (at[2] + at[3]);
+    }
     real motion = lanes_sum(sum);
     if (lanes_leader())
         OWN(view, coarse_motion)[i] = motion;
@@ -71,6 +89,8 @@ SHARED Rigid middle_motion(View view, int slice) {
     Rigid motion = load_rigid(OWN(view, coarse_motion), view.batch->slice_group[slice]);
     motion.linear = motion_at_arm(motion, load_triple(OWN(view, levers), slice));
     Rigid own = load_rigid(OWN(view, slice_loads), slice);
+    own.linear = scale(view.control->w_mid, own.linear);
+    own.angular = scale(view.control->w_mid, own.angular);
     const real *inverse = OWN(view, slice_inverses) + (size_t)slice * RIGID_MODES * RIGID_MODES;
     UNROLLED
     for (int k = 0; k < RIGID_MODES; k++) {

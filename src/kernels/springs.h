@@ -8,14 +8,14 @@
 // Law 0 has no stiffness and no damping: it pads the table.
 typedef struct {
     const uint32_t *entries;
-    const real *laws;
+    const SpringLaw *laws;
     int shift;
     Vector rest;
 } SpringTable;
 
 SHARED SpringTable spring_table(View view) {
-    SpringTable table = {view.batch->springs, OWN(view, spring_laws), view.batch->spring_shift,
-                         rest_positions(view)};
+    SpringTable table = {view.batch->springs, (const SpringLaw *)OWN(view, spring_laws),
+                         view.batch->spring_shift, rest_positions(view)};
     return table;
 }
 
@@ -24,9 +24,9 @@ SHARED int spring_other(SpringTable table, uint32_t entry) {
 }
 
 SHARED Spring spring_of(SpringTable table, uint32_t entry, Vec3 own_rest, Vec3 moved) {
-    int law = SPRING_LAW_SIZE * (int)(entry >> table.shift);
-    return spring_state(table.laws[law], table.laws[law + 1], table.laws[law + 2], table.laws[law + 3],
-                        sub(load(table.rest, spring_other(table, entry)), own_rest), moved);
+    const SpringLaw *at = table.laws + (int)(entry >> table.shift);
+    SpringLaw law = {at->stiffness, at->damping, at->rest_scale, at->prestretch};
+    return spring_state(law, sub(load(table.rest, spring_other(table, entry)), own_rest), moved);
 }
 
 SHARED Spring spring_between(SpringTable table, uint32_t entry, Vector u, int row) {
@@ -39,29 +39,38 @@ typedef struct {
     real energy[LANE_SLOTS], power[LANE_SLOTS]; // of whole springs, so twice the row's share
 } SpringSums;
 
-SHARED void add_spring_tensions(View view, State state, int slice, SpringSums *sums) {
+// A slice's own part of the state.
+typedef struct {
+    LaneVec3 u, v;
+} OwnState;
+
+SHARED void add_tension(SpringTable table, State state, uint32_t entry, Vec3 rest, const OwnState *own,
+                        int lane, SpringSums *sums) {
+    int other = spring_other(table, entry);
+    Spring spring = spring_of(table, entry, rest, sub(load(state.u, other), lane_get(&own->u, lane)));
+    real opening = dot(spring.span, sub(load(state.v, other), lane_get(&own->v, lane))),
+         drag = spring.drag * opening;
+    lane_set(&sums->force, lane, add_scaled(lane_get(&sums->force, lane), spring.pull + drag, spring.span));
+    sums->power[SLOT(lane)] = real_fma(drag, opening, sums->power[SLOT(lane)]);
+    sums->energy[SLOT(lane)] += spring.energy;
+}
+
+SHARED void add_spring_tensions(View view, State state, int slice, const OwnState *own, SpringSums *sums) {
     SpringTable table = spring_table(view);
-    LaneVec3 rest, u, v;
-    FOR_LANES (lane) {
+    int rank = view.batch->rank_start[slice], end = view.batch->rank_start[slice + 1];
+    LaneVec3 rest;
+    FOR_LANES (lane)
         lane_set(&rest, lane, load(table.rest, slice * LANES + lane));
-        lane_set(&u, lane, load(state.u, slice * LANES + lane));
-        lane_set(&v, lane, load(state.v, slice * LANES + lane));
-    }
-    int end = view.batch->rank_start[slice + 1];
-    for (int rank = view.batch->rank_start[slice]; rank < end; rank++) {
-        const uint32_t *entries = table.entries + (size_t)rank * LANES;
+    const uint32_t *entries = table.entries + (size_t)rank * LANES;
+    for (; rank + SPRINGS_AT_ONCE <= end; rank += SPRINGS_AT_ONCE, entries += SPRINGS_AT_ONCE * LANES)
         FOR_LANES (lane) {
-            int other = spring_other(table, entries[lane]);
-            Vec3 moved = sub(load(state.u, other), lane_get(&u, lane));
-            Vec3 speed = sub(load(state.v, other), lane_get(&v, lane));
-            Spring spring = spring_of(table, entries[lane], lane_get(&rest, lane), moved);
-            real opening = dot(spring.span, speed), drag = spring.drag * opening;
-            lane_set(&sums->force, lane,
-                     add_scaled(lane_get(&sums->force, lane), spring.pull + drag, spring.span));
-            sums->power[SLOT(lane)] = real_fma(drag, opening, sums->power[SLOT(lane)]);
-            sums->energy[SLOT(lane)] += spring.energy;
+            UNROLLED
+            for (int k = 0; k < SPRINGS_AT_ONCE; k++)
+                add_tension(table, state, entries[k * LANES + lane], lane_get(&rest, lane), own, lane, sums);
         }
-    }
+    for (; SPRINGS_AT_ONCE > 1 && rank < end; rank++, entries += LANES)
+        FOR_LANES (lane)
+            add_tension(table, state, entries[lane], lane_get(&rest, lane), own, lane, sums);
 }
 
 // Adds -rate K v, with K the tangent at u. The part `damping` of the rate dissipates.
@@ -82,8 +91,9 @@ SHARED void add_spring_rates(View view, State state, Vector u, real rate, real d
     }
 }
 
-SHARED void add_spring_forces(View view, State state, real damping, int slice, SpringSums *sums) {
-    add_spring_tensions(view, state, slice, sums);
+SHARED void add_spring_forces(View view, State state, real damping, int slice, const OwnState *own,
+                              SpringSums *sums) {
+    add_spring_tensions(view, state, slice, own, sums);
     real now = state.iterated ? 0 : damping;
     if (state.lead + now != 0)
         add_spring_rates(view, state, state.u, state.lead + now, now, slice, sums);

@@ -51,7 +51,12 @@ SHARED void move_trial(View view, int slice, int argument) {
 // M a. An explicit run keeps no acceleration, and needs only that of the rows that supports move.
 SHARED void inertial_forces(View view, int slice, LaneVec3 *inertial) {
     if (view.batch->implicit) {
-        mass_times(view, VECTOR(view, a), slice, inertial);
+        FOR_LANES (lane)
+            lane_set(
+                inertial, lane,
+                scale(OWN(view, mass)[slice * LANES + lane], load(VECTOR(view, a), slice * LANES + lane)));
+        if (view.batch->coupling)
+            add_mass_coupling(view, VECTOR(view, a), slice, inertial);
         return;
     }
     FOR_LANES (lane) {

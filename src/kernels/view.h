@@ -45,13 +45,13 @@ SHARED Vector rest_positions(View view) {
 }
 
 SHARED Vec3 load(Vector vector, int row) {
-    return vec3(vector.at[row], (vector.at + vector.rows)[row], (vector.at + 2 * (size_t)vector.rows)[row]);
+    return vec3(vector.at[row], vector.at[row + vector.rows], vector.at[row + 2 * vector.rows]);
 }
 
 SHARED void store(Vector vector, int row, Vec3 value) {
     vector.at[row] = value.x;
-    (vector.at + vector.rows)[row] = value.y;
-    (vector.at + 2 * (size_t)vector.rows)[row] = value.z;
+    vector.at[row + vector.rows] = value.y;
+    vector.at[row + 2 * vector.rows] = value.z;
 }
 
 // Of an array of triples.
@@ -139,12 +139,25 @@ typedef struct {
     real lead;
     bool iterated;
     real spring_floor;
+    Vec3 gravity;
+    bool has_attachments;
 } State;
+
+SHARED Vec3 gravity_at(View view, const Settings *settings, double time) {
+    return scale((real)curve_at(settings->gravity_curve, OWN(view, curves), time).factor,
+                 vec3_from(settings->gravity));
+}
 
 SHARED State trial_state(View view) {
     const Control *control = view.control;
-    State state = {VECTOR(view, u),     VECTOR(view, v),   control->time,
-                   (real)control->lead, control->iterated, (real)control->spring_floor};
+    State state = {VECTOR(view, u),
+                   VECTOR(view, v),
+                   control->time,
+                   (real)control->lead,
+                   control->iterated,
+                   (real)control->spring_floor,
+                   gravity_at(view, OWN(view, settings), control->time),
+                   OWN(view, settings)->has_attachments};
     return state;
 }
 

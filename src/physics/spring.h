@@ -4,8 +4,13 @@
 
 #include "physics/mat3.h"
 
-// A spring's law is this many reals: stiffness, damping, rest_scale and 1 - rest_scale^2.
-enum { SPRING_LAW_SIZE = 4 };
+// Aligned so that it loads at once.
+typedef struct __attribute__((aligned(16))) {
+    real stiffness, damping, rest_scale;
+    real prestretch; // 1 - rest_scale^2
+} SpringLaw;
+
+enum { SPRING_LAW_SIZE = sizeof(SpringLaw) / sizeof(real) };
 
 typedef struct {
     Vec3 span; // from this node to the other
@@ -16,19 +21,21 @@ typedef struct {
     real energy;
 } Spring;
 
-// `rest` is the meshed span, and `moved` the difference of the displacements. The extension comes from
-// l^2 - l0^2, expanded so that it keeps its digits however small it is. A spring of no length has no force.
-SHARED Spring spring_state(real stiffness, real damping, real rest_scale, real prestretch, Vec3 rest,
-                           Vec3 moved) {
+// `rest` is the meshed span, and `moved` the difference of the displacements. The strain s = 1 - l0 / l
+// satisfies 2 s = (l^2 - l0^2) / l^2 + s^2; with a rough s on the right, and the difference of squares
+// expanded, it keeps its digits however small it is. A spring of no length has no force.
+SHARED Spring spring_state(SpringLaw law, Vec3 rest, Vec3 moved) {
+    const real tiny = (real)(sizeof(real) == 4 ? 1e-37 : 1e-300);
     Vec3 span = add(rest, moved);
     real rest_square = dot(rest, rest), square = dot(span, span);
-    real excess = real_fma(prestretch, rest_square, dot(add(rest, span), moved));
-    square = square == 0 ? 1 : square;
-    real length = real_sqrt(square);
-    real sum = real_fma(rest_scale, real_sqrt(rest_square == 0 ? 1 : rest_square), length);
-    real inverse = 1 / (square * sum), strain = excess * (length * inverse);
-    real pull = stiffness * strain, per_square = sum * inverse;
-    Spring spring = {span, stiffness, pull, damping * per_square, per_square, pull * strain * square / 2};
+    real excess = real_fma(law.prestretch, rest_square, dot(add(rest, span), moved));
+    real per_lengths = real_rsqrt(real_fma(rest_square, square, tiny));
+    real ratio = rest_square * per_lengths, per_square = ratio * per_lengths;
+    real rough = real_fma(-law.rest_scale, ratio, (real)1),
+         strain = real_fma(excess, per_square, rough * rough) / 2;
+    real pull = law.stiffness * strain;
+    Spring spring = {
+        span, law.stiffness, pull, law.damping * per_square, per_square, pull * strain * square / 2};
     return spring;
 }
 

@@ -92,7 +92,8 @@ static Solids kind_of_solids(const Topology *t, const Variant *variant) {
 
 static Batch batch_sizes(const Model *model, const Variant *variant, const Needs *needs, int count) {
     const Topology *t = model->topology;
-    int groups = needs->multilevel ? t->groups : 0;
+    int groups = needs->multilevel ? t->groups : 0,
+        partials = t->slices > t->bundles ? t->slices : t->bundles;
     return (Batch){.variants = count,
                    .rows = t->rows,
                    .slices = t->slices,
@@ -102,9 +103,11 @@ static Batch batch_sizes(const Model *model, const Variant *variant, const Needs
                    .corner_count = t->corner_count,
                    .groups = groups,
                    .group_pair_count = t->group_pair_count,
-                   .coarse_stride = (groups * RIGID_MODES + LANES - 1) / LANES * LANES,
+                   .coarse_stride = (groups * RIGID_MODES + 4 * LANES - 1) / (4 * LANES) * (4 * LANES),
                    .spring_shift = t->spring_shift,
-                   .partial_stride = t->slices > t->bundles ? t->slices : t->bundles,
+                   .partial_stride = partials,
+                   .subtotal_count =
+                       partials > 2 * SUBTOTAL_SIZE ? (partials + SUBTOTAL_SIZE - 1) / SUBTOTAL_SIZE : 0,
                    .max_gauges = (int)needs->gauges,
                    .record_count = t->record_count,
                    .solids = kind_of_solids(t, variant),
@@ -212,6 +215,7 @@ static size_t carve_variant(Carver *carver, Batch *batch, const Model *model, co
         *vectors[i] = carve_reals(carver, vector);
     batch->corner_forces = carve_reals(carver, 3 * ((size_t)batch->corner_count + 1));
     batch->partials = carve(carver, (size_t)TOTAL_COUNT * batch->partial_stride, sizeof(double));
+    batch->subtotals = carve(carver, (size_t)TOTAL_COUNT * batch->subtotal_count, sizeof(double));
     if (batch->implicit)
         carve_implicit(carver, batch, needs);
     return filled;
