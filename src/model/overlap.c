@@ -75,7 +75,7 @@ static bool cell_holds(const Mesh *mesh, CellType type, const int *nodes, Vec3 p
 }
 
 static const Vec3 *sample_in_cell(const Mesh *mesh, CellType type, const int *nodes, Samples samples) {
-    Box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    Box box = {{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
     for (int a = 0; a < cell_corner_count(type); a++)
         for (int k = 0; k < 3; k++) {
             box.low[k] = real_min(mesh->nodes[3 * (size_t)nodes[a] + k], box.low[k]);

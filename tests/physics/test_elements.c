@@ -118,7 +118,7 @@ Test(elements, pressure_has_the_faces_area_and_its_symmetric_derivative) {
 }
 
 static Spring spring_with(double rest_scale, Vec3 rest, Vec3 moved) {
-    return spring_state(7, 0, rest_scale, 1 - rest_scale * rest_scale, rest, moved);
+    return spring_state((SpringLaw){7, 0, rest_scale, 1 - rest_scale * rest_scale}, rest, moved);
 }
 
 Test(springs, tension_energy_and_stiffness_are_as_stated) {

@@ -146,7 +146,7 @@ DEVICE_TEST(loads, leave_other_bodies_alone) {
         "{mesh: {sheet: {size: [1, 1], cells: [6, 6]}, translate: [0, 3, 0]}, supports: {zmin: {fix: xyz}},"
         "material: {model: springs, stiffness: 50, mass: 1}, damping: {mass: 2, stiffness: 0.001}}";
     const char *solvers[] = {"solver.integrator=rk4", "solver.cg.tolerance=1e-13",
-                             "solver.integrator=newmark;" TIGHT};
+                             ("solver.integrator=newmark;" TIGHT)};
     for (int i = 0; i < COUNT_OF(solvers); i++) {
         const char *common = TEXT("%s; gravity=[0, -9, 1]; time={dt: 0.002, steps: 20}; .material.model=stvk;"
                                   ".supports.xmin.move=[0, 0, 0.01]; .loads.ymax.pressure=3",

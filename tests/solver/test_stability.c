@@ -11,8 +11,7 @@ static const char *const BODIES[] = {
     ".material={model: mooney_rivlin, c10: 1, c01: 9, bulk: 20, density: 1}; .mesh.box.element=hex8",
     ".material={model: springs, stiffness: 100, damping: 0.3, mass: 1}; .supports.xmin.fix=xyz",
     ".mesh={sheet: {size: [1, 1], cells: [4, 4]}}; .material={model: springs, stiffness: 100, density: 1}",
-    ".mesh={nodes: [[0, 0, 0], [1, 0, 0]], lines: [[0, 1]]}; .material={model: springs, stiffness: 9, mass: "
-    "1}",
+    ".mesh={nodes: [[0, 0, 0], [1, 0, 0]], lines: [[0, 1]]}; .material={model: springs,stiffness: 9,mass: 1}",
 };
 static const char *const DAMPINGS[] = {"{}", "{mass: 1}", "{mass: 1000}", "{stiffness: 1e-3}",
                                        "{stiffness: 1}"};

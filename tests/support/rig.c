@@ -10,7 +10,7 @@ const char CUBE[] = "time: {dt: 0.01, steps: 1}\n"
                     "    mesh: {box: {size: [1, 1, 1], cells: [2, 2, 2]}}\n"
                     "    material: {model: corotational, young: 1000, poisson: 0.3, density: 1}\n";
 
-static LIST(Rig *) rigs;
+static Rig *newest;
 static Device gpu;
 static int cpu_threads = 1;
 static Error error;
@@ -18,8 +18,7 @@ static Error error;
 #define MUST(call) cr_assert(call, "%s", error.message)
 
 void rig_end(void) {
-    for (size_t i = 0; i < rigs.count; i++) {
-        Rig *rig = rigs.items[i];
+    for (Rig *rig = newest; rig; rig = rig->older) {
         simulation_free(rig->simulation);
         simulation_free(rig->twin);
         for (int v = 0; v < rig->count; v++) {
@@ -29,7 +28,6 @@ void rig_end(void) {
         }
         model_free(rig->model);
     }
-    free(rigs.items);
     temp_folder_leave();
 }
 
@@ -57,7 +55,8 @@ static Scene *changed_scene(const char *text, const char *changes) {
 
 static Rig *build(const char *scene, const char *const *changes, int count) {
     Rig *rig = POOL_NEW(&test_pool, Rig, 1);
-    LIST_PUSH(&rigs, rig);
+    rig->older = newest;
+    newest = rig;
     rig->count = count;
     for (int v = 0; v < count; v++) {
         rig->scenes[v] = changed_scene(scene, changes[v]);

@@ -25,7 +25,8 @@
 
 enum { RIG_VARIANTS = 4 };
 
-typedef struct {
+typedef struct Rig {
+    struct Rig *older;
     int count;
     Model *model;
     Scene *scenes[RIG_VARIANTS];
