@@ -5,36 +5,37 @@
 
 namespace {
 
-// As many as the registers allow.
-constexpr int threads_for(Solids solids) {
-    constexpr bool f32 = sizeof(real) == 4;
-    return solids == SOLIDS_NONE ? (f32 ? 768 : 512) : solids == SOLIDS_HOOKE_TET4 || f32 ? 512 : 256;
-}
-
-template <Solids solids, int threads>
+template <Solids solids, bool bare, int threads>
 __global__ void __launch_bounds__(threads, 1)
     explicit_kernel(const __grid_constant__ Batch batch, TeamShape shape) {
     Team team = team_of(shape);
-    FOR_TEAM_VARIANTS (batch, shape, variant)
-        if (batch.controls[variant].todo & DO_EXPLICIT)
-            explicit_steps(team, view_of(&batch, variant, solids));
+    FOR_TEAM_VARIANTS (batch, shape, variant) {
+        View view = view_of(&batch, variant, solids);
+        view.bare = bare;
+        if (view.control->todo & DO_EXPLICIT)
+            explicit_steps(team, view);
+    }
 }
 
-template <Solids solids> KernelEntry entry() {
-    return {reinterpret_cast<const void *>(explicit_kernel<solids, threads_for(solids)>),
-            threads_for(solids)};
+// With as many threads as the registers allow in f32, and in f64.
+template <Solids solids, bool bare, int f32_threads, int f64_threads> KernelEntry entry() {
+    constexpr int threads = sizeof(real) == 4 ? f32_threads : f64_threads;
+    return {reinterpret_cast<const void *>(explicit_kernel<solids, bare, threads>), threads};
 }
 
 } // namespace
 
-KernelEntry WITH_PRECISION(gpu_explicit)(Solids solids) {
-    if (getenv("XT") && solids == SOLIDS_NONE) {
-        constexpr int a = sizeof(real) == 4 ? 1024 : 768, b = sizeof(real) == 4 ? 512 : 384;
-        return atoi(getenv("XT"))
-                   ? KernelEntry{reinterpret_cast<const void *>(explicit_kernel<SOLIDS_NONE, a>), a}
-                   : KernelEntry{reinterpret_cast<const void *>(explicit_kernel<SOLIDS_NONE, b>), b};
+KernelEntry WITH_PRECISION(gpu_explicit)(const Batch &batch) {
+    switch (batch.solids) {
+    case SOLIDS_NONE:
+        if (getenv("XT"))
+            return entry<SOLIDS_NONE, true, 768, 384>();
+        return batch.bare ? entry<SOLIDS_NONE, true, 512, 512>() : entry<SOLIDS_NONE, false, 512, 384>();
+    case SOLIDS_HOOKE_TET4:
+        return entry<SOLIDS_HOOKE_TET4, false, 512, 384>();
+    case SOLIDS_TET4:
+        return entry<SOLIDS_TET4, false, 384, 256>();
+    default:
+        return entry<SOLIDS_ANY, false, 256, 256>();
     }
-    const KernelEntry entries[] = {entry<SOLIDS_NONE>(), entry<SOLIDS_HOOKE_TET4>(), entry<SOLIDS_TET4>(),
-                                   entry<SOLIDS_ANY>()};
-    return entries[solids];
 }

@@ -11,8 +11,9 @@ constexpr int THREADS = 512;
 // A rank in shared memory: its values, then its columns.
 constexpr int RANK_WORDS = (RANK_REALS * sizeof(real) + LANES * sizeof(int)) / sizeof(int);
 
-// Entries whose loads are under way together. More would not fit the registers.
-constexpr int DEPTH = sizeof(real) == 4 ? 5 : 2;
+// How many entries have their loads under way together, as far as the registers allow. Those in shared memory
+// need no head start, so only their neighbours' values count.
+constexpr int STREAMED_DEPTH = sizeof(real) == 4 ? 5 : 2, RESIDENT_DEPTH = sizeof(real) == 4 ? 7 : 5;
 
 extern __shared__ __align__(16) int shared_memory[];
 
@@ -39,37 +40,46 @@ SHARED void load_resident(Team &team, View view, int shared_bytes) {
     }
 }
 
+template <bool resident, typename Number> SHARED Number read(const Number *place) {
+    return resident ? *place : __ldcs(place); // read once an iteration, so it should not displace the vectors
+}
+
+template <bool resident> SHARED Mat3 read_block(const real *at) {
+    auto row = [&](int i) {
+        return vec3(read<resident>(at + i * LANES), read<resident>(at + (i + 1) * LANES),
+                    read<resident>(at + (i + 2) * LANES));
+    };
+    return mat3(row(0), row(3), row(6));
+}
+
 // Entries past a row's length are zero, so skipping them changes nothing.
-template <int value_step, int column_step, typename Read>
-SHARED Vec3 add_row(Vec3 y, const real *values, const int *columns, int length, Vector x, Vec3 own,
-                    Read read) {
-    for (int first = 0; first < length;
-         first += DEPTH, values += DEPTH * value_step, columns += DEPTH * column_step) {
-        int column[DEPTH];
-        Mat3 block[DEPTH];
-        Vec3 other[DEPTH];
+template <bool resident>
+SHARED Vec3 add_row(Vec3 y, const real *values, const int *columns, int length, Vector x, Vec3 own) {
+    constexpr int depth = resident ? RESIDENT_DEPTH : STREAMED_DEPTH,
+                  column_step = resident ? RANK_WORDS : LANES;
+    constexpr int value_step = resident ? RANK_WORDS * sizeof(int) / sizeof(real) : RANK_REALS;
+    for (int left = length; left > 0;
+         left -= depth, values += depth * value_step, columns += depth * column_step) {
+        int column[depth];
+        Mat3 block[depth];
+        Vec3 other[depth];
         UNROLLED
-        for (int k = 0; k < DEPTH; k++)
-            if (first + k < length)
-                column[k] = read(columns + k * column_step);
+        for (int k = 0; k < depth; k++)
+            if (k < left)
+                column[k] = read<resident>(columns + k * column_step);
         UNROLLED
-        for (int k = 0; k < DEPTH; k++) {
-            const real *at = values + k * value_step;
-            auto row = [&](int i) {
-                return vec3(read(at + 3 * i * LANES), read(at + (3 * i + 1) * LANES),
-                            read(at + (3 * i + 2) * LANES));
-            };
-            if (first + k < length)
-                block[k] = mat3(row(0), row(1), row(2));
-        }
+        for (int k = 0; k < depth; k++)
+            if (k < left && !resident)
+                block[k] = read_block<false>(values + k * value_step);
         UNROLLED
-        for (int k = 0; k < DEPTH; k++)
-            if (first + k < length)
+        for (int k = 0; k < depth; k++)
+            if (k < left)
                 other[k] = load(x, column[k]);
         UNROLLED
-        for (int k = 0; k < DEPTH; k++)
-            if (first + k < length)
-                y = add_applied(y, block[k], sub(other[k], own));
+        for (int k = 0; k < depth; k++)
+            if (k < left)
+                y = add_applied(y, resident ? read_block<true>(values + k * value_step) : block[k],
+                                sub(other[k], own));
     }
     return y;
 }
@@ -148,14 +158,12 @@ SHARED void multiply_slice(Team team, View view, int slice, Vector x, const Lane
     Vec3 sum = lane_get(y, lane);
     if (rank < team.resident_end) {
         const int *at = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS;
-        sum = add_row<RANK_WORDS * sizeof(int) / sizeof(real), RANK_WORDS>(
-            sum, reinterpret_cast<const real *>(at) + lane, at + RANK_WORDS - LANES + lane, length, x,
-            lane_get(own, lane), [](const auto *place) { return *place; });
-    } else { // read once an iteration, so it should not push the vectors out of the caches
-        sum = add_row<RANK_REALS, LANES>(
-            sum, OWN(view, matrix) + static_cast<size_t>(rank) * RANK_REALS + lane,
-            view.batch->columns + static_cast<size_t>(rank) * LANES + lane, length, x, lane_get(own, lane),
-            [](const auto *place) { return __ldcs(place); });
+        sum = add_row<true>(sum, reinterpret_cast<const real *>(at) + lane, at + RANK_WORDS - LANES + lane,
+                            length, x, lane_get(own, lane));
+    } else {
+        sum = add_row<false>(sum, OWN(view, matrix) + static_cast<size_t>(rank) * RANK_REALS + lane,
+                             view.batch->columns + static_cast<size_t>(rank) * LANES + lane, length, x,
+                             lane_get(own, lane));
     }
     lane_set(y, lane, sum);
 }

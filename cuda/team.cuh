@@ -19,10 +19,7 @@ enum { LANE_SLOTS = 1 };
 
 #define OVERLAPPED _Pragma("unroll 8")
 
-#ifndef AT_ONCE
-#define AT_ONCE 4
-#endif
-enum { SPRINGS_AT_ONCE = AT_ONCE };
+enum { SPRINGS_AT_ONCE = 4 };
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 
@@ -72,8 +69,13 @@ SHARED bool lanes_leader() {
     return threadIdx.x % LANES == 0;
 }
 
-SHARED void expect_slice(const real *array, int stride, int count, int slice) {
-    constexpr int lines = sizeof(real) / 4, per_line = LANES / lines;
+SHARED int next_in_share(Team team, int item, int count) {
+    int next = item + blockDim.x / LANES;
+    return next < share_start(team, count, 1) ? next : -1;
+}
+
+template <typename Number> SHARED void expect_slice(const Number *array, int stride, int count, int slice) {
+    constexpr int lines = sizeof(Number) / 4, per_line = LANES / lines;
     int lane = threadIdx.x % LANES;
     if (lane < count * lines)
         asm volatile("prefetch.global.L2 [%0];" ::"l"(

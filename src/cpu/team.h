@@ -49,8 +49,14 @@ SHARED bool lanes_leader(void) {
     return true;
 }
 
+// The item that a worker takes after this one, where a hint about it would help. Else -1.
+SHARED int next_in_share(Team team, int item, int count) {
+    (void)team, (void)item, (void)count;
+    return -1;
+}
+
 // A hint that a slice's part of `count` arrays, which lie `stride` apart, will be read soon.
-SHARED void expect_slice(const real *array, int stride, int count, int slice) {
+SHARED void expect_slice(const void *array, int stride, int count, int slice) {
     (void)array, (void)stride, (void)count, (void)slice;
 }
 

@@ -39,7 +39,6 @@ typedef struct {
     double time, dt;
     double lead; // forces are extrapolated by the tangent to u + lead v
     Rates rates;
-    double w_fine, w_mid;
     double advance;      // the share of the correction that DO_MOVE takes
     double spring_floor; // see spring_side_stiffness
 } Control;
@@ -104,6 +103,7 @@ typedef struct {
     Solids solids;
     Integrator integrator;
     bool implicit;
+    bool bare; // no variant has loads, motions, a gravity curve or stiffness damping
 
     Control *controls; // [variants]
     Outcome *outcomes; // [variants]

@@ -108,12 +108,11 @@ SHARED void cg_direct(const Cg *cg, int slice, real last_alpha, real beta) {
 SHARED void cg_precondition(const Cg *cg, int slice, const LaneVec3 *r, const LaneVec3 *coarse) {
     CgArrays at = cg->at;
     double square[LANE_SLOTS], preconditioned[LANE_SLOTS];
-    real wf = cg->view.control->w_fine;
     FOR_LANES (lane) {
         Vec3 r_row = lane_get(r, lane),
              z = multiply_each(load(at.inverse_diagonal, slice * LANES + lane), r_row);
         if (coarse)
-            z = add_scaled(lane_get(coarse, lane), wf, z);
+            z = add(lane_get(coarse, lane), z);
         team_store(cg->team, at.z, slice * LANES + lane, z);
         square[SLOT(lane)] = wide_dot(r_row, r_row);
         preconditioned[SLOT(lane)] = wide_dot(r_row, z);
@@ -125,6 +124,12 @@ SHARED void cg_precondition(const Cg *cg, int slice, const LaneVec3 *r, const La
 
 SHARED void cg_descend(const Cg *cg, int slice, real alpha, bool multilevel) {
     Vector r = cg->at.r, s = cg->at.s;
+    int next = team_on_chip(cg->team) ? -1 : next_in_share(cg->team, slice, cg->view.batch->slices);
+    if (next >= 0) {
+        expect_vector(r, next);
+        expect_vector(s, next);
+        expect_vector(multilevel ? VECTOR(cg->view, arms) : cg->at.inverse_diagonal, next);
+    }
     LaneVec3 residual;
     FOR_LANES (lane)
         lane_set(&residual, lane,

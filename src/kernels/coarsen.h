@@ -156,6 +156,7 @@ SHARED Mat6 invert_own_modes(Mat6 m) {
 
 SHARED void invert_slices(View view, int slice, int argument) {
     (void)argument;
+    const double weight = 0.6; // the levels above and below correct part of the same error
     SliceRange range = {slice, slice + 1};
     Mat6 m;
     for (int mode = 0; mode < RIGID_MODES; mode++) {
@@ -166,7 +167,7 @@ SHARED void invert_slices(View view, int slice, int argument) {
     m = invert_own_modes(m);
     real *inverse = OWN(view, slice_inverses) + (size_t)slice * RIGID_MODES * RIGID_MODES;
     for (int k = 0; k < RIGID_MODES * RIGID_MODES && lanes_leader(); k++)
-        inverse[k] = (real)m.at[k / RIGID_MODES][k % RIGID_MODES];
+        inverse[k] = (real)(weight * m.at[k / RIGID_MODES][k % RIGID_MODES]);
 }
 
 SHARED Mat6 coarse_block(View view, int group) {

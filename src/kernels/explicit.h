@@ -52,8 +52,9 @@ SHARED Stage plan_stage(View view, const Settings *settings, double count, int s
     stage.state.time = (count + from) * dt;
     stage.state.lead = stage.state.spring_floor = 0;
     stage.state.iterated = false;
-    stage.state.gravity = gravity_at(view, settings, stage.state.time);
-    stage.state.has_attachments = settings->has_attachments;
+    stage.state.gravity =
+        view.bare ? vec3_from(settings->gravity) : gravity_at(view, settings, stage.state.time);
+    stage.state.has_attachments = !view.bare && settings->has_attachments;
     stage.speed_limit = (real)settings->speed_limit;
     stage.first = index == 0;
     stage.next_time = (count + to) * dt;
@@ -68,7 +69,7 @@ SHARED Stage plan_stage(View view, const Settings *settings, double count, int s
     return stage;
 }
 
-SHARED_COLD void report_blowup(View view, int step, int row, Vec3 v) {
+SHARED void report_blowup(View view, int step, int row, Vec3 v) {
     float size = (float)(real_abs(v.x) + real_abs(v.y) + real_abs(v.z));
     uint32_t bits = 0;
     memcpy(&bits, &size, sizeof bits);
@@ -154,16 +155,29 @@ SHARED void accelerate(const Stage *stage, bool rk4, const RowForces *forces, La
     }
 }
 
+// On a large mesh a slice would else wait for the memory five times in a row.
+SHARED void expect_rows(View view, const Stage *stage, int slice) {
+    const Batch *batch = view.batch;
+    expect_vector(stage->state.u, slice);
+    expect_vector(stage->state.v, slice);
+    expect_vector(rest_positions(view), slice);
+    expect_slice(OWN(view, mass), 0, 1, slice);
+    expect_slice(OWN(view, tags), 0, 1, slice);
+    if (!stage->first) {
+        expect_vector(stage->base_u, slice);
+        expect_vector(stage->base_v, slice);
+        expect_slice(stage_vector(view, 2).at, batch->rows, stage->last ? 6 : 0, slice);
+    }
+    int rank = batch->rank_start[slice];
+    if (batch->springs)
+        expect_slice(batch->springs, LANES, batch->rank_start[slice + 1] - rank, rank);
+}
+
 SHARED void stage_rows(View view, const Stage *stage, int slice) {
     double *run_work = partials_of(view, TOTAL_RUN_WORK) + slice,
            *run_loss = partials_of(view, TOTAL_RUN_LOSS) + slice;
     double work_before = *run_work, loss_before = *run_loss;
     bool rk4 = view.batch->integrator == INTEGRATOR_RK4;
-    if (!stage->first) {
-        expect_slice(stage->base_u.at, view.batch->rows, 3, slice);
-        expect_slice(stage->base_v.at, view.batch->rows, 3, slice);
-        expect_slice(stage_vector(view, 2).at, view.batch->rows, stage->last ? 6 : 0, slice);
-    }
     RowForces forces;
     LaneVec3 a;
     real work[LANE_SLOTS];
@@ -223,8 +237,12 @@ SHARED void explicit_steps(Team team, View view) {
                     stage_cells(view, &stage, bundle);
                 team_sync(team);
             }
-            FOR_SHARE (team, slice, view.batch->slices)
+            FOR_SHARE (team, slice, view.batch->slices) {
+                int next = next_in_share(team, slice, view.batch->slices);
+                if (next >= 0)
+                    expect_rows(view, &stage, next);
                 stage_rows(view, &stage, slice);
+            }
             team_sync(team);
         }
         if (step % STEPS_BETWEEN_LOOKS == STEPS_BETWEEN_LOOKS - 1 && has_blown_up(view, step))

@@ -54,12 +54,12 @@ SHARED void row_forces(View view, State state, int slice, RowForces *forces) {
     if (view.solids != SOLIDS_NONE && view.batch->bundles)
         gather_corners(view, slice, &sums.force);
     if (view.solids == SOLIDS_NONE || view.batch->springs)
-        add_spring_forces(view, state, (real)damping->stiffness, slice, &forces->own, &sums);
+        add_spring_forces(view, state, view.bare ? 0 : (real)damping->stiffness, slice, &forces->own, &sums);
     FOR_LANES (lane) {
         lane_set(&forces->momentum, lane, scale(forces->mass[SLOT(lane)], lane_get(&forces->own.v, lane)));
         lane_set(&forces->applied, lane, scale(forces->mass[SLOT(lane)], state.gravity));
     }
-    if (view.batch->coupling)
+    if (!view.bare && view.batch->coupling)
         add_mass_coupling(view, state.v, slice, &forces->momentum);
     FOR_LANES (lane) {
         Vec3 momentum = lane_get(&forces->momentum, lane), v = lane_get(&forces->own.v, lane);

@@ -89,8 +89,6 @@ SHARED Rigid middle_motion(View view, int slice) {
     Rigid motion = load_rigid(OWN(view, coarse_motion), view.batch->slice_group[slice]);
     motion.linear = motion_at_arm(motion, load_triple(OWN(view, levers), slice));
     Rigid own = load_rigid(OWN(view, slice_loads), slice);
-    own.linear = scale(view.control->w_mid, own.linear);
-    own.angular = scale(view.control->w_mid, own.angular);
     const real *inverse = OWN(view, slice_inverses) + (size_t)slice * RIGID_MODES * RIGID_MODES;
     UNROLLED
     for (int k = 0; k < RIGID_MODES; k++) {

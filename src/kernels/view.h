@@ -17,11 +17,13 @@ typedef struct {
     const Control *control;
     size_t offset;
     int variant;
-    Solids solids; // known to the compiler, unlike the batch's
+    Solids solids; // this and the next are known to the compiler, unlike the batch's
+    bool bare;
 } View;
 
 SHARED View view_of(const Batch *batch, int variant, Solids solids) {
-    View view = {batch, batch->controls + variant, (size_t)variant * batch->variant_bytes, variant, solids};
+    View view = {batch, batch->controls + variant, (size_t)variant * batch->variant_bytes, variant, solids,
+                 false};
     return view;
 }
 
@@ -52,6 +54,10 @@ SHARED void store(Vector vector, int row, Vec3 value) {
     vector.at[row] = value.x;
     vector.at[row + vector.rows] = value.y;
     vector.at[row + 2 * vector.rows] = value.z;
+}
+
+SHARED void expect_vector(Vector vector, int slice) {
+    expect_slice(vector.at, vector.rows, 3, slice);
 }
 
 // Of an array of triples.

@@ -3,6 +3,7 @@
 #include "mesh/topology.h"
 #include "model/tables.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,12 +121,27 @@ static int shed_fragments(const Cutter *cutter, Range range, bool to_end) {
     return 2 * shed > range.count ? 0 : shed; // as around the hub of a star, where no cut would get anywhere
 }
 
+// Rounded, so that the fragments that a range has gained do not split its groups.
+static int group_count(const Cutter *cutter, int count) {
+    if (cutter->group_size <= LANES)
+        return cutter->group_size ? (count + LANES - 1) / LANES : INT_MAX;
+    return (count + cutter->group_size / 2) / cutter->group_size;
+}
+
 // In proportion to the whole groups, or slices, that each side will have.
-static int left_share(const Cutter *cutter, int count) {
-    bool by_group = cutter->group_size > LANES && count > cutter->group_size;
-    int unit = by_group ? cutter->group_size : LANES, parts = (count + unit - 1) / unit;
+static int left_share(const Cutter *cutter, int count, bool grouped) {
+    bool by_group = !grouped && cutter->group_size > LANES;
+    int parts = by_group ? group_count(cutter, count) : (count + LANES - 1) / LANES;
     int left = (int)((int64_t)count * (parts / 2) / parts);
-    return by_group ? (left + LANES - 1) / LANES * LANES : left;
+    return by_group ? (left + LANES / 2) / LANES * LANES : left;
+}
+
+// Returns whether the range lies in one group.
+static bool mark_group(const Cutter *cutter, Range range, bool grouped) {
+    if (grouped || group_count(cutter, range.count) > 1)
+        return grouped;
+    cutter->result.starts[range.first] |= STARTS_GROUP;
+    return true;
 }
 
 static void divide(const Cutter *cutter, Range range, bool grouped);
@@ -137,10 +153,7 @@ static void divide_pieces(const Cutter *cutter, Range range, bool grouped, bool 
         return;
     }
     find_pieces(cutter, range);
-    if (!grouped && range.count <= cutter->group_size) {
-        cutter->result.starts[range.first] |= STARTS_GROUP;
-        grouped = true;
-    }
+    grouped = mark_group(cutter, range, grouped);
     for (int at = range.first, end = range.first + range.count; at < end;) {
         Range part = {at, cutter->piece_size[at]};
         while (at + part.count < end && part.count + cutter->piece_size[at + part.count] <= LANES)
@@ -151,15 +164,12 @@ static void divide_pieces(const Cutter *cutter, Range range, bool grouped, bool 
 }
 
 static void divide(const Cutter *cutter, Range range, bool grouped) {
-    if (!grouped && range.count <= cutter->group_size) {
-        cutter->result.starts[range.first] |= STARTS_GROUP;
-        grouped = true;
-    }
+    grouped = mark_group(cutter, range, grouped);
     if (range.count <= LANES) {
         cutter->result.starts[range.first] |= STARTS_SLICE;
         return;
     }
-    int left = left_share(cutter, range.count);
+    int left = left_share(cutter, range.count, grouped);
     select_lowest(cutter, range, longest_axis(cutter, range), left);
     bool connected = true;
     if (cutter->group_size) {

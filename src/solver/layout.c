@@ -52,7 +52,7 @@ static void *put_reals(Carver *carver, const double *values, size_t count) {
 // The most that any variant of the batch needs.
 typedef struct {
     size_t attachments, loads, faces, motions, curves, gauges, gauged_rows;
-    bool multilevel, extra, damping_layer;
+    bool multilevel, features, extra, damping_layer;
 } Needs;
 
 static void raise_to(size_t *most, size_t count) {
@@ -72,9 +72,12 @@ static Needs batch_needs(const Model *model, const Variant *const *variants, int
         raise_to(&needs.gauges, p->gauges.count);
         raise_to(&needs.gauged_rows, p->gauged_rows.count);
         needs.multilevel |= p->multilevel;
+        needs.features |= p->attachments.count || p->settings.gravity_curve.count;
         needs.extra |= iterated && p->has_follower;
-        for (int b = 0; b < model->body_count; b++)
+        for (int b = 0; b < model->body_count; b++) {
+            needs.features |= p->damping[b].stiffness > 0;
             needs.damping_layer |= iterated && p->damping[b].stiffness > 0;
+        }
     }
     return needs;
 }
@@ -111,6 +114,7 @@ static Batch batch_sizes(const Model *model, const Variant *variant, const Needs
                    .max_gauges = (int)needs->gauges,
                    .record_count = t->record_count,
                    .solids = kind_of_solids(t, variant),
+                   .bare = !needs->features,
                    .integrator = variant->scene->solver.integrator,
                    .implicit = !integrator_is_explicit(variant->scene->solver.integrator)};
 }

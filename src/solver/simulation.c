@@ -88,6 +88,9 @@ static bool set_up(Simulation *simulation, const Variant *const *variants, const
         return false;
     layout_batch(&simulation->batch, simulation->backend, simulation->model, variants, simulation->count);
     allocate_host_side(simulation);
+    // No variant asks for anything yet, but a GPU gets the kernel ready, which belongs to the set-up.
+    Backend *backend = simulation->backend;
+    (simulation->batch.implicit ? backend->solve : backend->explicit_steps)(backend, &simulation->batch);
     if (!simulation->backend->wait(simulation->backend, error))
         return false;
     enrol(simulation, variants);

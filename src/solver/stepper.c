@@ -1,6 +1,5 @@
 // Explicit steps, the linearised implicit step, and the bookkeeping that iterated steps share with it.
 #include "solver/stepper.h"
-#include <stdlib.h>
 
 Control stepper_rest_control(const Stepper *stepper, unsigned todo) {
     double dt = stepper->variant->dt;
@@ -22,8 +21,6 @@ Control stepper_step_control(const Stepper *stepper, double from, double to) {
                      .time = ((double)stepper->ledger.step + to) * stepper->variant->dt,
                      .dt = dt,
                      .lead = dt,
-                     .w_fine = getenv("WF") ? atof(getenv("WF")) : 1,
-                     .w_mid = getenv("WM") ? atof(getenv("WM")) : 1,
                      .rates = integrator_rates(solver->integrator, dt),
                      // Without inertia, a slack spring would leave the matrix singular.
                      .spring_floor = solver->integrator == INTEGRATOR_STATIC ? 1e-2 : 0};
