@@ -78,7 +78,8 @@ SHARED_COLD Mat3 pressure_block(View view, uint32_t tag, int other) {
                 continue;
             Vec3 positions[MAX_FACE_NODES];
             face_positions(view, face, VECTOR(view, u), true, positions);
-            real pressure = load_factor(view, source, view.control->time) * (real)source->pressure;
+            real pressure =
+                load_factor(view, source, view.control->newton.pressure_time) * (real)source->pressure;
             block =
                 mat3_add_scaled(block, -pressure, pressure_derivative(face->type, positions, at->corner, b));
         }

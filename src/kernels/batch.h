@@ -30,6 +30,16 @@ typedef struct {
     double displacement, velocity, acceleration;
 } Rates;
 
+// What only Newton's method asks for.
+typedef struct {
+    bool backtracks;      // DO_MOVE goes on with the last move, and does not start one
+    double pressure_time; // at which the pressures in the matrix are taken
+    double least_rhs;     // CG's tolerance is relative to at least this squared norm
+    bool intended;        // cells give their intended_response to the last move
+    bool definite;        // cells give their definite_tangent, and pressures none
+    bool indefinite;      // CG goes on through negative curvature
+} NewtonControl;
+
 typedef struct {
     unsigned todo;
     bool iterated;   // Newton's method: exact tangents, and damping with the tangent at the step's start
@@ -41,6 +51,7 @@ typedef struct {
     Rates rates;
     double advance;      // the share of the correction that DO_MOVE takes
     double spring_floor; // see spring_side_stiffness
+    NewtonControl newton;
 } Control;
 
 // Sums over the rows and cells. Norms are squared.
@@ -142,6 +153,7 @@ typedef struct {
 
     real *u, *v, *a; // displacement, velocity, acceleration
     real *u_start, *v_start, *a_start;
+    real *last_move;                  // from Newton's last iterate to the trial state
     real *stages;                     // STAGE_VECTORS vectors of scratch: for explicit stages, CG and stress
     real *force, *residual, *applied; // all forces; those less inertia; loads and gravity
     real *reaction, *last_load;       // at the last finished step; their sum with the loads

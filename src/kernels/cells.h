@@ -4,7 +4,7 @@
 
 #include "kernels/view.h"
 #include "physics/element.h"
-#include "physics/solid.h"
+#include "physics/far_newton.h"
 
 SHARED CellType block_type(View view, const SolidBlock *block) {
     return view.solids == SOLIDS_ANY ? block->type : CELL_TET4;
@@ -105,6 +105,7 @@ SHARED void add_cell_layer(View view, State state, const Cell *cell, int layer, 
     real damping = layer == 1 || shared ? (real)cell->law->stiffness_damping : 0;
     real rate = layer == 0 ? state.lead + damping : damping;
     TangentKind kind = law_tangent(view, cell->law, layer == 0 && state.iterated);
+    bool stands_in = record && layer == 0 && kind != TANGENT_HOOKE;
     Vec3 u[MAX_CELL_NODES], v[MAX_CELL_NODES];
     gather_nodes(cell, layer == 0 ? state.u : VECTOR(view, u_start), u);
     if (rate != 0)
@@ -114,6 +115,14 @@ SHARED void add_cell_layer(View view, State state, const Cell *cell, int layer, 
         cell_point(cell->type, q, cell->rest, &point);
         Mat3 h = field_gradient(cell->nodes, u, point.gradients), stress = mat3_zero();
         Response response = cell_response(cell, kind, h);
+        if (stands_in && view.control->newton.definite) {
+            response.tangent = definite_tangent(cell->law, h);
+        } else if (stands_in && view.control->newton.intended && isfinite(response.energy)) {
+            Vec3 moves[MAX_CELL_NODES];
+            gather_nodes(cell, VECTOR(view, last_move), moves);
+            response =
+                intended_response(cell->law, kind, h, field_gradient(cell->nodes, moves, point.gradients));
+        }
         if (layer == 0) {
             stress = response.stress;
             sums->energy += point.volume * response.energy;

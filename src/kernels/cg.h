@@ -181,13 +181,12 @@ SHARED void cg_last_step(const Cg *cg, real alpha) {
         }
 }
 
-// Newton's method stops at negative curvature, and gets the direction of descent that was found so far. A
-// linearised step wants the solution whatever the curvature, and goes on.
+// At negative curvature it takes one more step, downhill, and leaves the rest to Newton's method.
 SHARED void cg_solve(Team team, View view, CgArrays arrays) {
     const Cg cg = {team, view, arrays};
     double tolerance = OWN(view, settings)->cg_tolerance, alpha = 0, last_rz = 0;
     int limit = OWN(view, settings)->cg_max_iterations;
-    bool multilevel = view.control->multilevel, definite_only = view.control->iterated;
+    bool multilevel = view.control->multilevel, definite_only = !view.control->newton.indefinite;
     CgResult result = {CG_BROKE_DOWN, 0, 0, 0, 0};
     FOR_SHARE (team, slice, view.batch->slices)
         cg_clear(&cg, slice);
@@ -196,7 +195,9 @@ SHARED void cg_solve(Team team, View view, CgArrays arrays) {
         cg_update(&cg, (real)alpha, multilevel, sums);
         double rz = sums[1];
         result.residual_square = sums[0];
-        result.rhs_square = result.iterations ? result.rhs_square : sums[0];
+        if (result.iterations == 0)
+            result.rhs_square =
+                sums[0] < view.control->newton.least_rhs ? view.control->newton.least_rhs : sums[0];
         bool converged = isfinite(sums[0]) && sums[0] <= tolerance * tolerance * result.rhs_square;
         if (converged || result.iterations == limit || !(rz > 0)) {
             result.verdict = converged ? CG_CONVERGED : rz > 0 ? CG_OUT_OF_ITERATIONS : CG_BROKE_DOWN;
@@ -207,7 +208,9 @@ SHARED void cg_solve(Team team, View view, CgArrays arrays) {
         team_sync(team);
         team_totals(team, cg_partials(&cg, SUM_CURVATURE), view.batch->slices, 1, &curvature);
         bool negative = definite_only && curvature <= 0;
-        alpha = negative ? (double)(result.iterations == 0) : rz / curvature;
+        alpha = !negative       ? rz / curvature
+                : curvature < 0 ? -rz / curvature
+                                : (double)(result.iterations == 0);
         bool broken = !isfinite((real)alpha);
         alpha = broken ? 0 : alpha;
         result.slope += alpha * rz;

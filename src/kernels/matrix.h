@@ -15,7 +15,9 @@ SHARED Mat3 add_recorded(Mat3 sum, View view, const SolidBlock *block, int layer
     uint32_t nodes = type == CELL_TET4 ? 4 : type == CELL_HEX8 ? 8 : 10, index = pair - block->first_pair;
     int cell = (int)(index / (nodes * nodes)), a = (int)(index / nodes % nodes), b = (int)(index % nodes);
     const Law *law = OWN(view, laws) + block->material;
-    TangentKind kind = law_tangent(view, law, layer == 0 && view.control->iterated);
+    bool definite = layer == 0 && view.control->newton.definite;
+    TangentKind kind =
+        definite ? TANGENT_HOOKE : law_tangent(view, law, layer == 0 && view.control->iterated);
     int64_t stride = block->stride;
     for (int q = 0; q < quadrature_count(type); q++) {
         const real *record = record_at(view, block, layer, q, cell);
@@ -69,7 +71,8 @@ SHARED Mat3 add_pressure_entries(View view, int slice, int lane) {
     int row = slice * LANES + lane, first = view.batch->rank_start[slice];
     uint32_t tag = OWN(view, tags)[row];
     Mat3 sum = mat3_zero();
-    if (!is_attached(tag) || !view.control->iterated || view.control->rates.displacement == 0)
+    if (!is_attached(tag) || !view.control->iterated || view.control->newton.definite ||
+        view.control->rates.displacement == 0)
         return sum;
     for (int rank = first; rank < first + view.batch->row_length[row]; rank++) {
         real *values = OWN(view, matrix) + (size_t)rank * RANK_REALS + lane;

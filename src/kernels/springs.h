@@ -111,8 +111,7 @@ SHARED Mat3 spring_block(View view, size_t entry, int row, real damping) {
     if (!control->iterated || damping == 0)
         return spring_matrix(spring, floor_share, -(k + c * damping), -c);
     Spring at_start = spring_between(table, table.entries[entry], VECTOR(view, u_start), row);
-    return mat3_add(spring_matrix(spring, floor_share, -k, -c),
-                    spring_matrix(at_start, floor_share, -c * damping, 0));
+    return mat3_add(spring_matrix(spring, floor_share, -k, -c), spring_matrix(at_start, 0, -c * damping, 0));
 }
 
 #endif

@@ -31,7 +31,8 @@ SHARED void begin_step(View view, int slice, int argument) {
     }
 }
 
-SHARED void move_row(View view, int row, real share, bool predict) {
+// Returns the change of the displacement.
+SHARED Vec3 move_row(View view, int row, real share, bool predict) {
     const Rates rates = view.control->rates;
     Vec3 x = scale(share, load(VECTOR(view, x), row));
     Vec3 u = load(VECTOR(view, u), row), v = load(VECTOR(view, v), row);
@@ -40,12 +41,17 @@ SHARED void move_row(View view, int row, real share, bool predict) {
     store(VECTOR(view, v), row,
           view.batch->integrator == INTEGRATOR_STATIC ? vec3_zero() : add_scaled(v, (real)rates.velocity, x));
     store(VECTOR(view, a), row, add_scaled(load(VECTOR(view, a), row), (real)rates.acceleration, x));
+    return shift;
 }
 
 SHARED void move_trial(View view, int slice, int argument) {
     (void)argument;
-    FOR_LANES (lane)
-        move_row(view, slice * LANES + lane, (real)view.control->advance, view.control->todo & DO_PREDICT);
+    Vector last = VECTOR(view, last_move);
+    FOR_LANES (lane) {
+        int row = slice * LANES + lane;
+        Vec3 shift = move_row(view, row, (real)view.control->advance, view.control->todo & DO_PREDICT);
+        store(last, row, view.control->newton.backtracks ? add(load(last, row), shift) : shift);
+    }
 }
 
 // M a. An explicit run keeps no acceleration, and needs only that of the rows that supports move.
@@ -102,7 +108,8 @@ SHARED void evaluate_rows(View view, int slice, int argument) {
         publish(partials_of(view, (Total)total) + slice, lanes_sum_wide(sums[total]));
 }
 
-// Returns the work of loads and supports on the row over the step, by the trapezoidal rule.
+// Returns the work of loads and supports on the row over the step, by the trapezoidal rule. The force that
+// jerks a held row lasts one step, and the rule would count it in two; its work is the row's gain in energy.
 SHARED double record_reaction(View view, int row, bool linearised) {
     uint32_t tag = OWN(view, tags)[row];
     Vec3 unbalanced = load(VECTOR(view, residual), row);
@@ -112,14 +119,23 @@ SHARED double record_reaction(View view, int row, bool linearised) {
     store(VECTOR(view, reaction), row, reaction);
     if (!view.batch->implicit)
         return 0;
-    Vec3 now = add(load(VECTOR(view, applied), row), reaction), before = load(VECTOR(view, last_load), row);
+    real mass = OWN(view, mass)[row];
+    Vec3 now = add_scaled(add(load(VECTOR(view, applied), row), reaction), -mass,
+                          held_part(tag, load(VECTOR(view, a), row)));
+    Vec3 before = load(VECTOR(view, last_load), row);
     store(VECTOR(view, last_load), row, now);
-    return wide_dot(add(before, now), sub(load(VECTOR(view, u), row), load(VECTOR(view, u_start), row))) / 2;
+    Vec3 v = held_part(tag, load(VECTOR(view, v), row)),
+         v0 = held_part(tag, load(VECTOR(view, v_start), row));
+    return (wide_dot(add(before, now), sub(load(VECTOR(view, u), row), load(VECTOR(view, u_start), row))) +
+            wide_dot(scale(mass, sub(v, v0)), add(v, v0))) /
+           2;
 }
 
 SHARED void finish_step(View view, int slice, int argument) {
     (void)argument;
     bool linearised = view.control->todo & DO_ADVANCE;
+    if (linearised && view.batch->outcomes[view.variant].cg.verdict == CG_NEGATIVE_CURVATURE)
+        return; // the step will be done again
     double work[LANE_SLOTS], bad[LANE_SLOTS];
     FOR_LANES (lane) {
         int row = slice * LANES + lane;

@@ -90,7 +90,7 @@ static void plan_mesh_block(Model *model, const Scene *scene, int b, const CellB
         const SceneMaterial *material = body_material(&scene->bodies[b], region);
         if (material->model == MODEL_SPRINGS)
             continue;
-        TangentKind kind = tangent_kind(material->model, material->rotation, scene->solver.newton.iterate);
+        TangentKind kind = tangent_kind(material->model, material->rotation, may_iterate(scene));
         SolidBlock solid = {block->type, body->first_material + region, count,
                             .record_size = cell_node_count(block->type) + tangent_vectors(kind)};
         plan_block(model->topology, plan, (BlockSource){body, block, cells + first}, solid);

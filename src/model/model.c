@@ -10,6 +10,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool may_iterate(const Scene *scene) {
+    bool hyperelastic = false;
+    for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (int region = 0; region <= body->region_count; region++)
+            hyperelastic |= is_hyperelastic(body_material(body, region)->model);
+    return scene->solver.newton.iterate ||
+           (hyperelastic && !integrator_is_explicit(scene->solver.integrator));
+}
+
 static void add_own_set_names(const SceneBody *body, Error *error) {
     for (int i = 0; i < body->set_count; i++) {
         size_t length = strlen(error->message);

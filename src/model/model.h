@@ -53,6 +53,10 @@ static inline bool may_use_multilevel(const Scene *scene) {
            scene->solver.cg.preconditioner != PRECONDITIONER_JACOBI;
 }
 
+// Whether Newton's method may be needed. A linearised step is redone by it if its matrix is indefinite, as a
+// hyperelastic one can be, since the solution would then lead uphill.
+bool may_iterate(const Scene *scene);
+
 // A set that the scene's body defines, or one of its mesh's own.
 bool body_find_set(MeshSet *set, const SceneBody *body, const Mesh *mesh, const char *name, Pool *pool,
                    Error *error);

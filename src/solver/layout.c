@@ -52,7 +52,7 @@ static void *put_reals(Carver *carver, const double *values, size_t count) {
 // The most that any variant of the batch needs.
 typedef struct {
     size_t attachments, loads, faces, motions, curves, gauges, gauged_rows;
-    bool multilevel, features, extra, damping_layer;
+    bool multilevel, features, newton, extra, damping_layer;
 } Needs;
 
 static void raise_to(size_t *most, size_t count) {
@@ -61,7 +61,7 @@ static void raise_to(size_t *most, size_t count) {
 
 static Needs batch_needs(const Model *model, const Variant *const *variants, int count) {
     Needs needs = {0};
-    bool iterated = variants[0]->scene->solver.newton.iterate;
+    needs.newton = may_iterate(variants[0]->scene);
     for (int v = 0; v < count; v++) {
         const Parameters *p = variants[v]->parameters;
         raise_to(&needs.attachments, p->attachments.count);
@@ -73,10 +73,10 @@ static Needs batch_needs(const Model *model, const Variant *const *variants, int
         raise_to(&needs.gauged_rows, p->gauged_rows.count);
         needs.multilevel |= p->multilevel;
         needs.features |= p->attachments.count || p->settings.gravity_curve.count;
-        needs.extra |= iterated && p->has_follower;
+        needs.extra |= needs.newton && p->has_follower;
         for (int b = 0; b < model->body_count; b++) {
             needs.features |= p->damping[b].stiffness > 0;
-            needs.damping_layer |= iterated && p->damping[b].stiffness > 0;
+            needs.damping_layer |= needs.newton && p->damping[b].stiffness > 0;
         }
     }
     return needs;
@@ -201,6 +201,7 @@ static void carve_implicit(Carver *carver, Batch *batch, const Needs *needs) {
         *of_cg[i] = (real *)((char *)batch->stages + i * vector * carver->real_size);
     batch->records = carve_reals(carver, (needs->damping_layer ? 6 : 3) * (size_t)batch->record_count);
     batch->matrix = carve_reals(carver, (size_t)batch->ranks * 9 * LANES);
+    batch->last_move = carve_reals(carver, needs->newton ? vector : 0);
     batch->own = carve_reals(carver, (size_t)batch->rows);
     batch->extra = carve_reals(carver, needs->extra ? 3 * vector : 0);
     batch->cg_partials = carve(carver, (size_t)CG_SUMS * batch->slices, sizeof(double));

@@ -25,6 +25,14 @@ static void allocate_host_side(Simulation *simulation) {
     simulation->readings = (double *)(simulation->outcomes + count);
 }
 
+// A quarter of its body's size at every node. Springs come back from any distance.
+static double longest_leap(const Model *model) {
+    double square = 0;
+    for (const ModelBody *body = model->bodies; body < model->bodies + model->body_count; body++)
+        square += body->mesh.used_node_count * body->diagonal * body->diagonal / 16;
+    return model->topology->bundles ? square : (double)INFINITY;
+}
+
 static void enrol(Simulation *simulation, const Variant *const *variants) {
     static const char *const names[PHASE_COUNT] = {"forces", "assembly", "preconditioner",
                                                    "cg",     "update",   "explicit_steps"};
@@ -32,9 +40,12 @@ static void enrol(Simulation *simulation, const Variant *const *variants) {
         simulation->phases[phase].name = names[phase];
     for (int v = 0; v < simulation->count; v++) {
         Member *member = &simulation->members[v];
-        member->stepper =
-            (Stepper){variants[v], &simulation->controls[v], &simulation->outcomes[v],
-                      .coarse_cost = simulation->batch.groups + 20, .ledger.smallest_j = INFINITY};
+        member->stepper = (Stepper){variants[v],
+                                    &simulation->controls[v],
+                                    &simulation->outcomes[v],
+                                    .coarse_cost = simulation->batch.groups + 20,
+                                    .longest_leap = longest_leap(simulation->model),
+                                    .ledger.smallest_j = INFINITY};
         member->history = POOL_NEW(&simulation->pool, double, variants[v]->columns.count);
     }
 }

@@ -99,11 +99,12 @@ void stepper_start(Stepper *stepper, int64_t target) {
         *stepper->control = (Control){DO_EXPLICIT, .steps = steps, .first_step = step};
         stepper->awaiting = AWAIT_EXPLICIT;
     } else if (solver->newton.iterate) {
-        newton_start(stepper);
+        newton_start(stepper, false);
     } else {
         *stepper->control = stepper_step_control(stepper, 0, 1);
         stepper->control->todo =
             DO_BEGIN | DO_EVALUATE | stepper_solve_todo(stepper) | DO_ADVANCE | DO_FINISH;
+        stepper->control->newton.indefinite = !may_iterate(stepper->variant->scene);
         stepper->awaiting = AWAIT_LINEARISED;
     }
 }
@@ -132,6 +133,11 @@ void stepper_react(Stepper *stepper) {
     if (stepper->awaiting == AWAIT_EXPLICIT) {
         end_explicit_steps(stepper);
     } else if (stepper->awaiting == AWAIT_LINEARISED) {
+        if (stepper->outcome->cg.verdict == CG_NEGATIVE_CURVATURE) {
+            stepper_count_solve(stepper);
+            newton_start(stepper, true);
+            return;
+        }
         end_linearised_step(stepper);
     } else {
         newton_react(stepper);

@@ -43,10 +43,18 @@ enum { STEP_PARTS = 1024 };
 // The state of Newton's method within a step.
 typedef struct {
     int done, size; // in parts of the step
-    int iteration, backtracks, leaps;
-    double share, slope; // of the correction that the trial state has; of the energy along it, at its start
+    int iteration;
+    int leaps, stalls; // that are left; iterations since the slope last fell well below its least
+    double least_slope;
+    bool definite; // which tangent the next solve has
+    bool exact_springs;
+    double first_rhs; // squared
     double residual, goal;
-    bool solve_was_whole;
+    // Of the present correction:
+    double share, slope; // that the trial state has; of the energy along it, at its start
+    int searches;
+    bool solve_was_whole, shortened;
+    bool trusted;        // it is whole, and starts from no crushed cell
     int64_t unconverged; // these two count once the substep is kept
     double worst_residual;
 } Newton;
@@ -55,7 +63,8 @@ typedef struct {
     const Variant *variant;
     Control *control;
     const Outcome *outcome;
-    int coarse_cost; // of building the preconditioner, in CG iterations
+    int coarse_cost;     // of building the preconditioner, in CG iterations
+    double longest_leap; // the squared norm of the longest correction that Newton's method takes on trust
     Ledger ledger;
     Awaiting awaiting;
     Newton newton;
@@ -83,7 +92,7 @@ unsigned stepper_solve_todo(Stepper *stepper);
 bool stepper_count_solve(Stepper *stepper); // false if the solve ends the attempt
 void stepper_keep_solves(Stepper *stepper);
 void stepper_account(Stepper *stepper, double dt);
-void newton_start(Stepper *stepper);
+void newton_start(Stepper *stepper, bool again); // `again` after a linearised attempt
 void newton_react(Stepper *stepper);
 
 #endif
