@@ -39,6 +39,7 @@ static void print_repairs(const cJSON *body) {
         {"repeated", "  mended   cells dropped, since they were listed again"},
         {"collapsed", "  mended   triangles dropped, since they had a node twice"},
         {"lost_groups", "  mended   groups dropped, since they had no node of the body"},
+        {"stray_members", "  mended   members of sets dropped, since the file does not define them"},
         {"flat", "  kept     cells that have no area"},
     };
     for (int i = 0; i < COUNT_OF(repairs); i++)

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "output/copies.h"
 #include "output/sweep_folder.h"
 #include "output/viewer/page.h"
 
@@ -13,7 +14,7 @@ static int view(const Arguments *arguments, Error *error) {
         error_set(error, STATUS_BAD_INPUT, "-o %s: names a folder; give the page's file name", given);
         return error->status;
     }
-    char *path = given ? text_format("%s", given) : path_join(folder, "view.html");
+    char *path = given ? text_format("%s", given) : path_join(folder, PAGE_FILE);
     TextList notes = {0};
     bool written = (is_sweep_folder(folder) ? page_write_sweep : page_write_run)(folder, path, &notes, error);
     for (size_t i = 0; written && i < notes.count; i++)

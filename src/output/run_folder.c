@@ -1,6 +1,7 @@
 #include "output/run_folder.h"
 
 #include "base/files.h"
+#include "output/copies.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -65,7 +66,7 @@ bool run_folder_clear(RunFolder *folder, Error *error) {
     if (!folder->stored.json)
         return true;
     TextList names = file_names(folder->stored.fields);
-    bool cleared = true;
+    bool cleared = copies_remove_page(folder->path, error) && copies_remove_exports(folder->path, "", error);
     for (size_t i = 0; cleared && i < names.count; i++)
         cleared = file_remove(folder->path, names.items[i], error);
     text_list_free(&names);

@@ -1,6 +1,7 @@
 #include "output/sweep_folder.h"
 
 #include "base/files.h"
+#include "output/copies.h"
 #include "output/run_folder.h"
 #include "output/sweep_rows.h"
 
@@ -88,6 +89,7 @@ static bool remove_variant(const char *folder, int64_t variant, Error *error) {
     RunFolder run = {0};
     bool is_run_folder = folder_has(path, ".lock") || folder_has(path, "run.json");
     bool removed = file_remove("", checkpoint, error) &&
+                   copies_remove_exports(folder, strrchr(path, '/') + 1, error) &&
                    (!is_run_folder || (run_folder_lock(&run, path, error) && run_folder_remove(&run, error)));
     run_folder_close(&run);
     free(checkpoint);
@@ -117,8 +119,8 @@ bool sweep_remove_shard(const char *folder, Shard shard, int64_t variant_count, 
         if (!remove_variant(folder, variant, error))
             return false;
     char *name = sweep_timing_name(shard);
-    bool removed =
-        file_remove(folder, name, error) && (shard.count > 1 || remove_all_shard_timings(folder, error));
+    bool removed = copies_remove_page(folder, error) && file_remove(folder, name, error) &&
+                   (shard.count > 1 || remove_all_shard_timings(folder, error));
     free(name);
     return removed;
 }

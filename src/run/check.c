@@ -78,6 +78,7 @@ static bool put_body(cJSON *bodies, const SceneBody *body, const Mesh *mesh, dou
     json_put_number(json, "collapsed", mesh->collapsed);
     json_put_number(json, "flat", mesh->flat);
     json_put_number(json, "lost_groups", mesh->lost_groups);
+    json_put_number(json, "stray_members", mesh->stray_members);
     put_shape(json, mesh);
     return put_sets(json, body, mesh, error);
 }

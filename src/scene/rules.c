@@ -113,14 +113,6 @@ static void check_motion(Checker *checker, Value *entry) {
 void rule_support(Checker *checker, Value *support) {
     rule_own_set(checker, support);
     check_motion(checker, support);
-    const Value *move = value_get_valid(support, "move");
-    unsigned held = (unsigned)value_number(support, "fix");
-    for (int axis = 0; move && axis < 3; axis++)
-        if (move->items[axis].number != 0 && !(held >> axis & 1))
-            checker_warn(checker, move,
-                         pool_format(checker->scratch.pool,
-                                     "the move along %c does nothing, since 'fix' leaves that axis free",
-                                     "xyz"[axis]));
 }
 
 void rule_probes(Checker *checker, Value *probes) {

@@ -53,6 +53,19 @@ def test_a_bare_mesh_is_one_body_and_what_was_mended_is_said():
     assert "wound the wrong way: 1" in text
 
 
+def test_members_of_a_set_that_the_deck_does_not_define_are_counted():
+    nodes = "*NODE\n1,0,0,0\n2,1,0,0\n3,0,1,0\n4,0,0,1\n"
+    Path("tet.inp").write_text(nodes + "*ELEMENT,TYPE=C3D4\n1,1,2,3,4\n*NSET,NSET=base\n1,2,3,77,78\n")
+    assert report("tet.inp")["bodies"]["mesh"]["stray_members"] == 2
+    assert "does not define them: 2" in sinew("check", "tet.inp").stdout
+
+
+def test_a_move_along_a_free_axis_gets_one_error():
+    move = sets("bodies.beam.supports.zmax={fix: z, move: [1, 0, 1]}")
+    [message] = sinew("check", "beam.yaml", *move, status=2).stderr.splitlines()
+    assert "along x, which 'fix' leaves free" in message
+
+
 def test_a_scene_needs_no_extension():
     Path("beam.yaml").rename("beam")
     assert "beam" in report("beam")["bodies"]

@@ -166,3 +166,20 @@ def test_a_damaged_array_is_named_and_nothing_is_written(name, damage):
 def test_bad_usage_is_named(line, message):
     assert message in sinew(*line.split(), status=2).stderr
     assert names(".") == ["beam.yaml", "cloth.yaml"]
+
+
+@pytest.mark.parametrize("words", [["run"], ["sweep", "--vary", f"{YOUNG}=1e6,2e6"]])
+def test_force_removes_the_page_and_the_exports_of_what_it_replaces(words):
+    sinew(*words, "beam.yaml", "-o", "run")
+    fresh = set(contents("run"))
+    sinew("view", "run")
+    sinew("view", "run", "-o", "run/kept.html")
+    for kind in ("vtu", "obj"):
+        sinew("export", "run", "--to", kind)
+    Path("run/obj/frame_00099.obj").write_text("mine")
+    sinew(*words, "beam.yaml", "-o", "run", "--force")
+    assert set(contents("run")) - fresh == {Path("kept.html"), Path("obj/frame_00099.obj")}
+    assert not Path("run/vtu").exists()
+    Path("run/view.html").write_text("mine")
+    sinew(*words, "beam.yaml", "-o", "run", "--force")
+    assert Path("run/view.html").read_text() == "mine"

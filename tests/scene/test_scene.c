@@ -106,12 +106,6 @@ Test(scene, settles_time_from_any_two) {
     expect_time("static", "time={steps: 4, dt: 3}", 3, 4, 0);
 }
 
-Test(scene, warns_of_a_move_along_a_free_axis) {
-    const Scene *scene = load(SMALL_SCENE, SETS("bodies.beam.supports.top={fix: z, move: [1, 0, 1]}"));
-    cr_assert_eq(scene->warning_count, 1);
-    EXPECT_CONTAINS(scene->warnings[0], "bodies.beam.supports.top.move: the move along x does nothing");
-}
-
 Test(scene, is_the_same_however_it_is_typed) {
     const char *json =
         "{\n\t\"time\":{\"dt\":0.01,\"steps\":20},\"title\":null,\n\t\"bodies\":{\"beam\":{\"mesh\":{"
