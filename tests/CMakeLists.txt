@@ -13,3 +13,15 @@ foreach(layer base physics mesh scene model solver output run)
     add_test(NAME ${layer} COMMAND test_${layer})
   endif()
 endforeach()
+
+# The program again, with a shim that fails a chosen CUDA call. The runtime is static, so nothing can be preloaded.
+if(SINEW_HAS_CUDA)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cli/failing_cuda.c)
+  file(STRINGS cli/failing_cuda.c wrapped REGEX "^WRAP\\(")
+  list(TRANSFORM wrapped REPLACE "^WRAP\\(([A-Za-z0-9]+),.*" "LINKER:--wrap=\\1")
+  add_executable(sinew_failing_cuda ${cli_sources} cli/failing_cuda.c)
+  target_link_libraries(sinew_failing_cuda PRIVATE sinew_core)
+  # CUDA 12 gives one of the functions another name.
+  target_link_options(sinew_failing_cuda PRIVATE ${wrapped} LINKER:--wrap=cudaGetDeviceProperties_v2)
+  set_target_properties(sinew_failing_cuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
