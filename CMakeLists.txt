@@ -14,6 +14,10 @@ set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cuda/find_nvcc.cmake)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU) # src/cli/waiting.c says why
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libgomp.a OUTPUT_VARIABLE archive OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(OpenMP_gomp_LIBRARY ${archive} CACHE FILEPATH "GCC's OpenMP library" FORCE)
+endif()
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET yaml-0.1 libcjson libxxhash zlib expat)

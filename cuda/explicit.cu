@@ -28,8 +28,6 @@ template <Solids solids, bool bare, int f32_threads, int f64_threads> KernelEntr
 KernelEntry WITH_PRECISION(gpu_explicit)(const Batch &batch) {
     switch (batch.solids) {
     case SOLIDS_NONE:
-        if (getenv("XT"))
-            return entry<SOLIDS_NONE, true, 768, 384>();
         return batch.bare ? entry<SOLIDS_NONE, true, 512, 512>() : entry<SOLIDS_NONE, false, 512, 384>();
     case SOLIDS_HOOKE_TET4:
         return entry<SOLIDS_HOOKE_TET4, false, 512, 384>();

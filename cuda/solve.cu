@@ -60,9 +60,10 @@ SHARED Vec3 add_row(Vec3 y, const real *values, const int *columns, int length, 
     constexpr int value_step = resident ? RANK_WORDS * sizeof(int) / sizeof(real) : RANK_REALS;
     for (int left = length; left > 0;
          left -= depth, values += depth * value_step, columns += depth * column_step) {
-        int column[depth];
-        Mat3 block[depth];
-        Vec3 other[depth];
+        // Zeroed, since a register that is only written under a condition stays occupied all the time.
+        int column[depth] = {};
+        Mat3 block[depth] = {};
+        Vec3 other[depth] = {};
         UNROLLED
         for (int k = 0; k < depth; k++)
             if (k < left)

@@ -19,7 +19,7 @@ enum { LANE_SLOTS = 1 };
 
 #define OVERLAPPED _Pragma("unroll 8")
 
-enum { SPRINGS_AT_ONCE = 4 };
+enum { SPRINGS_AT_ONCE = 16 / sizeof(real) };
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 

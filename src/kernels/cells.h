@@ -27,9 +27,15 @@ typedef struct {
     const Law *law;
     CellType type;
     int nodes, index;
+    int *rows;
+    Vec3 *rest;
+} Cell;
+
+// Apart from the Cell, so that a compiler sees a constant count of nodes, and keeps these in registers.
+typedef struct {
     int rows[MAX_CELL_NODES];
     Vec3 rest[MAX_CELL_NODES];
-} Cell;
+} CellRoom;
 
 SHARED int corner_of(const Cell *cell, int a) {
     return cell->block->first_corner + a * cell->block->stride + cell->index;
@@ -41,7 +47,9 @@ SHARED void gather_nodes(const Cell *cell, Vector vector, Vec3 *values) {
 }
 
 // False for a lane past the block's last cell.
-SHARED bool cell_open(View view, int bundle, int lane, Cell *cell) {
+SHARED bool cell_open(View view, int bundle, int lane, CellRoom *room, Cell *cell) {
+    cell->rows = room->rows;
+    cell->rest = room->rest;
     cell->block = block_of_bundle(view, bundle);
     cell->index = (bundle - cell->block->first_bundle) * LANES + lane;
     if (cell->index >= cell->block->count)
@@ -145,7 +153,8 @@ SHARED void add_cell_layer(View view, State state, const Cell *cell, int layer, 
 SHARED CellSums evaluate_cell(View view, State state, int bundle, int lane, bool record) {
     CellSums sums = {0, 0, (real)INFINITY};
     Cell cell;
-    if (!cell_open(view, bundle, lane, &cell))
+    CellRoom room;
+    if (!cell_open(view, bundle, lane, &room, &cell))
         return sums;
     Vec3 forces[MAX_CELL_NODES];
     for (int a = 0; a < cell.nodes; a++)

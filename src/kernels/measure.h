@@ -103,7 +103,8 @@ SHARED void extrapolate_stress(View view, const Cell *cell, bool shear) {
 SHARED void stress_cells(View view, int bundle, int shear) {
     FOR_LANES (lane) {
         Cell cell;
-        if (cell_open(view, bundle, lane, &cell))
+        CellRoom room;
+        if (cell_open(view, bundle, lane, &room, &cell))
             extrapolate_stress(view, &cell, shear);
     }
 }

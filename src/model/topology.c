@@ -5,16 +5,14 @@
 #include "model/partition.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_ROWS = 1 << 28, MAX_GROUPS = 440 };
+enum { MAX_ROWS = 1 << 28, MAX_GROUPS = 400 };
 
-// The groups' dense inverse is read once an iteration, so it should not outweigh the matrix by much.
-static int group_budget(size_t links) {
-    double groups = 0.9 * sqrt((double)links);
-    if (getenv("GROUPS_K"))
-        groups = atof(getenv("GROUPS_K")) * sqrt((double)links);
+// The groups' dense inverse is read once an iteration, so it should not outweigh the matrix by much. It may
+// be larger where that lets each slice be a group, which saves a level and its barrier.
+static int group_budget(size_t links, size_t slices) {
+    double even = sqrt((double)links), groups = (double)slices <= 0.9 * even ? 0.9 * even : 0.5 * even;
     return groups < 1 ? 1 : groups > MAX_GROUPS ? MAX_GROUPS : (int)groups;
 }
 
@@ -24,9 +22,9 @@ static int choose_group_size(const Model *model, const Graph *graphs, int *budge
         links += graphs[b].start[model->bodies[b].mesh.node_count];
         nodes += (size_t)model->bodies[b].mesh.used_node_count;
     }
-    *budget = group_budget(links);
-    size_t per_slice = (size_t)*budget * LANES;
-    return (int)((nodes + per_slice - 1) / per_slice) * LANES;
+    size_t slices = (nodes + LANES - 1) / LANES;
+    *budget = group_budget(links, slices);
+    return (int)((slices + *budget - 1) / *budget) * LANES;
 }
 
 // Longest rows first: the lanes that a short row leaves idle are then together, and cost no memory traffic.
@@ -210,9 +208,6 @@ bool topology_build(Model *model, const Scene *scene, Error *error) {
         limit_groups(model->topology, budget);
         pair_groups(model);
     }
-    if (getenv("GROUPS_K"))
-        dprintf(2, "slices %d groups %d ranks %d nodes %d\n", model->topology->slices,
-                model->topology->groups, model->topology->ranks, model->node_count);
     return true;
 }
 
