@@ -95,7 +95,8 @@ def main() -> int:
         for name, words in find_scenes(arguments.shared).items()
         for precision in ("f32", "f64")
         for way in (CPU_WAYS[:1] if arguments.record else ways)
-        if re.search(arguments.scenes, f"{name} {precision}") and not (way.small_scenes_only and name == "beam_M")
+        if re.search(arguments.scenes, f"{name} {precision}")
+        and not (way.small_scenes_only and name == "beam_M")
     ]
     with ThreadPoolExecutor(arguments.jobs) as pool:
         digests = list(pool.map(lambda run: run_digest(command, *run[1:]), runs))

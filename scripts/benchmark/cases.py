@@ -1,16 +1,20 @@
 """The benchmark's cases, with the peers' stated figures and the targets, for an H100 80GB HBM3."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BEAM = str(ROOT / "scenes/benchmarks/beam.yaml")
 CLOTH = str(ROOT / "scenes/benchmarks/cloth.yaml")
+BLOCK = str(ROOT / "scenes/benchmarks/block.yaml")
 
+PRECISIONS = ("f32", "f64")
 Pair = tuple[float, float]  # f32, f64
 
 BEAM_CELLS = {"S": (4, 4, 20), "M": (12, 12, 60), "L": (28, 28, 140), "XL": (56, 56, 280)}
 TIP = {"S": -0.117269, "M": -0.148222, "L": -0.152377, "XL": -0.153198}
+TIP_TOLERANCE = {"f32": 3e-3, "f64": 5e-4}
 
 # In ms a step: NVIDIA Warp 1.17, then the target.
 CONVERGED = {
@@ -38,6 +42,23 @@ CLOTHS = {
 
 
 @dataclass(frozen=True)
+class BeamWork:
+    cells: tuple[int, int, int]
+    iterations: int = 0  # of Jacobi CG in each step; 0 converges
+    variants: int = 1
+
+    @property
+    def tets(self) -> int:
+        return 6 * math.prod(self.cells)
+
+
+@dataclass(frozen=True)
+class ClothWork:
+    integrator: str
+    n: int  # nodes along a side
+
+
+@dataclass(frozen=True)
 class Case:
     name: str
     scene: str
@@ -47,8 +68,8 @@ class Case:
     tip: float | None = None
     sweep: list[str] = field(default_factory=list)
     against_jacobi: bool = False  # the peer is sinew itself, and the target a quarter of its time
-    cells: tuple[int, int, int] | None = None  # of a beam whose iterations are all the same work
-    cloth_nodes: int = 0
+    beam: BeamWork | None = None  # this and the next say what a peer must do to match
+    cloth: ClothWork | None = None
 
 
 def beam(size: str) -> list[str]:
@@ -56,7 +77,8 @@ def beam(size: str) -> list[str]:
 
 
 def jacobi(iterations: int) -> str:
-    return f"solver.cg={{preconditioner: jacobi, tolerance: 0, max_iterations: {iterations}, unconverged: continue}}"
+    fixed_count = f"tolerance: 0, max_iterations: {iterations}, unconverged: continue"
+    return f"solver.cg={{preconditioner: jacobi, {fixed_count}}}"
 
 
 def cloth(integrator: str, n: int) -> list[str]:
@@ -85,10 +107,15 @@ def scanned_body(name: str, path: Path, low: list[float], high: list[float]) -> 
 
 
 def hard_beams() -> list[Case]:
-    quadratic = ["bodies.beam.mesh.order=2", "bodies.beam.material.poisson=0.49", "solver.cg.max_iterations=50000"]
+    quadratic = [
+        "bodies.beam.mesh.order=2",
+        "bodies.beam.material.poisson=0.49",
+        "solver.cg.max_iterations=50000",
+    ]
     stiff = [
         "bodies.beam.sets.middle={box: [[0, 0, 0.2], [0.1, 0.1, 0.3]]}",
-        "bodies.beam.regions={middle: {material: {model: corotational, young: 1e9, poisson: 0.4, density: 1000}}}",
+        "bodies.beam.regions={middle: {material: "
+        "{model: corotational, young: 1e9, poisson: 0.4, density: 1000}}}",
         "solver.cg.max_iterations=50000",
     ]
     return [
@@ -98,16 +125,28 @@ def hard_beams() -> list[Case]:
 
 
 def all_cases() -> list[Case]:
-    cases = [Case(f"converged {size}", BEAM, beam(size), *CONVERGED[size], TIP[size]) for size in BEAM_CELLS]
-    cases += [
-        Case(f"jacobi100 {size}", BEAM, [*beam(size), jacobi(100)], *EQUAL_WORK[size], cells=cells)
+    cases = [
+        Case(f"converged {size}", BEAM, beam(size), *CONVERGED[size], TIP[size], beam=BeamWork(cells))
         for size, cells in BEAM_CELLS.items()
     ]
     cases += [
-        Case(f"cloth {integrator} {n}", CLOTH, cloth(integrator, n), *figures, cloth_nodes=n * n)
+        Case(
+            f"jacobi100 {size}",
+            BEAM,
+            [*beam(size), jacobi(100)],
+            *EQUAL_WORK[size],
+            beam=BeamWork(cells, 100),
+        )
+        for size, cells in BEAM_CELLS.items()
+    ]
+    cases += [
+        Case(f"cloth {integrator} {n}", CLOTH, cloth(integrator, n), *figures, cloth=ClothWork(integrator, n))
         for (integrator, n), figures in CLOTHS.items()
     ]
+    explicit = ["solver={integrator: symplectic_euler}", "time={dt: auto, steps: 1000}", "output.every=1000"]
+    cases.append(Case("explicit L", BEAM, [*beam("L"), *explicit]))
     sweep = ["--vary", "bodies.beam.material.young=5e5:5e6:1024:log", "--summary-only"]
-    cases.append(Case("sweep jacobi25", BEAM, [*beam("S"), jacobi(25)], (8.6, 12.9), (3.0, 5.0), sweep=sweep))
+    overrides, work = [*beam("S"), jacobi(25)], BeamWork(BEAM_CELLS["S"], 25, 1024)
+    cases.append(Case("sweep jacobi25", BEAM, overrides, (8.6, 12.9), (3.0, 5.0), sweep=sweep, beam=work))
     cases.append(Case("sweep converged", BEAM, beam("S"), None, (12, 20), sweep=sweep))
     return cases + hard_beams()

@@ -1,0 +1,58 @@
+"""The benchmark checks answers. No test here looks at a time."""
+
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from harness import QUICK, ROOT, SINEW, YOUNG, read_json, sets
+
+SMALL_BLOCK = sets("bodies.block.mesh.box.cells=[2, 2, 2]")
+
+
+def benchmark(*words, status=0):
+    command = [sys.executable, ROOT / "scripts/benchmark", "--sinew", SINEW, *QUICK, *words]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    assert result.returncode == status, result.stdout + result.stderr
+    return result
+
+
+def test_the_small_beam_has_the_right_tip():
+    benchmark("converged S", "--no-peers", "--json", "results.json")
+    single, double = read_json("results.json")
+    assert (single["name"], double["name"]) == ("converged S f32", "converged S f64")
+    assert single["tip"] == pytest.approx(-0.117269, rel=3e-3)
+    assert double["tip"] == pytest.approx(-0.117269, rel=5e-4)
+
+
+def test_a_wrong_tip_fails():
+    result = benchmark("converged S f64", "--no-peers", *sets(f"{YOUNG}=1.1e+6"), status=1)
+    assert "WRONG TIP" in result.stdout
+
+
+def test_a_filter_that_matches_nothing_fails():
+    assert "No row matches 'nothing'" in benchmark("nothing", status=1).stderr
+
+
+def test_scipy_runs_beside_sinew():
+    result = benchmark("jacobi100 S f64")
+    assert "SciPy's CG alone" in result.stdout
+    assert not result.stderr
+
+
+@pytest.mark.skipif(not shutil.which("ccx"), reason="no CalculiX")
+def test_calculix_finds_the_same_force_on_the_block():
+    options = ["--calculix-seconds", "100", "--calculix-threads", "1", "--json", "results.json"]
+    benchmark("block", *SMALL_BLOCK, *options)
+    _, calculix = read_json("results.json")
+    assert (calculix["name"], calculix["unit"], calculix["right"]) == ("block CalculiX f64", "s", True)
+
+
+@pytest.mark.skipif(not find_spec("matplotlib"), reason="no matplotlib")
+def test_saved_results_give_the_same_plot():
+    benchmark("converged S f32", "--no-peers", "--json", "results.json", "--plot", "direct.png")
+    benchmark("--from-json", "results.json", "--plot", "saved.png")
+    assert Path("direct.png").read_bytes().startswith(b"\x89PNG")
+    assert Path("direct.png").read_bytes() == Path("saved.png").read_bytes()
