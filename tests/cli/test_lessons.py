@@ -1,0 +1,62 @@
+"""Follows the pages that teach, as a reader would, and checks what they say will happen."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import ROOT, read_csv, record, sinew
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+
+
+def follow(name):
+    """Saves the page's scene and runs its commands, which must not warn. Returns it and their output."""
+    page = (ROOT / "docs" / name).read_text()
+    Path("scenes").symlink_to(ROOT / "scenes")
+    [scene] = blocks(page, "yaml")
+    Path(re.search(r"Save \w+ as `(.+?)`", page)[1]).write_text(scene)
+    printed = ""
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *words = shlex.split(line)
+        assert program == "sinew"
+        result = sinew(*words)
+        assert "warning" not in result.stderr
+        printed += result.stdout
+    return page, printed
+
+
+def test_the_tutorial_gives_the_output_and_the_curve_that_it_shows():
+    page, printed = follow("tutorial.md")
+    assert set(blocks(page, "text")[0].splitlines()) <= set(printed.splitlines())
+    shown = np.array(re.findall(r"^\| ([\d.]+) \| ([\d.]+) \|$", page, re.MULTILINE), float)
+    curve = [[row["piece.right.ux"], row["piece.right.fx"]] for row in read_csv("out/pull/history.csv")]
+    assert np.array(curve, float) == pytest.approx(shown, abs=5e-4)
+    linear, rubber = (float(row["piece.right.fx"]) for row in read_csv("out/models/sweep.csv"))
+    assert linear > rubber
+
+
+def test_the_scene_for_sofa_users_runs():
+    follow("sofa.md")
+    assert record("out/beam")["status"] == "completed"
+    assert Path("out/beam/view.html").exists()
+
+
+def test_the_tutorial_lists_every_example_and_none_warns():
+    listed = re.findall(r"^\| `([a-z]+)` \|", (ROOT / "docs/tutorial.md").read_text(), re.MULTILINE)
+    assert sorted(listed) == sorted(path.stem for path in ROOT.glob("scenes/*.yaml"))
+    for name in listed:
+        assert sinew("check", ROOT / f"scenes/{name}.yaml").stderr == ""
+
+
+def test_the_sweep_in_the_stiffness_scene_gives_forces_in_proportion_to_the_modulus():
+    Path("scenes").symlink_to(ROOT / "scenes")
+    for line in re.findall(r"^# +sinew (.+)", Path("scenes/stiffness.yaml").read_text(), re.MULTILINE):
+        sinew(*shlex.split(line))
+    rows = read_csv("out/stiffness/sweep.csv")
+    ratios = [float(row["gel.punch.fy"]) / float(row["bodies.gel.material.young"]) for row in rows]
+    assert ratios[0] < 0
+    assert ratios == pytest.approx([ratios[0]] * 9, rel=1e-5)
