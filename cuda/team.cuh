@@ -19,7 +19,7 @@ enum { LANE_SLOTS = 1 };
 
 #define OVERLAPPED _Pragma("unroll 8")
 
-enum { SPRINGS_AT_ONCE = 16 / sizeof(real) };
+enum { ENTRIES_AT_ONCE = 8, SPRINGS_AT_ONCE = 16 / sizeof(real) };
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 
@@ -102,6 +102,12 @@ SHARED double lanes_least(const double *values) {
     for (int half = LANES / 2; half > 0; half /= 2)
         least = fmin(least, __shfl_xor_sync(ALL_LANES, least, half));
     return least;
+}
+
+// The place has one writer, so the order of the sum is fixed. The atomic only spares the wait for a load.
+SHARED void accumulate(double *place, double value) {
+    if (lanes_leader())
+        atomicAdd(place, value);
 }
 
 SHARED unsigned long long shared_read(const unsigned long long *place) {

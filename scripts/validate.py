@@ -72,7 +72,11 @@ class Runner:
     def __call__(self, scene: str, *overrides: str) -> Run:
         words = [word for override in overrides for word in ("--set", override)]
         output = ["-o", str(self.folder), "--force", "--quiet"]
-        subprocess.run([*self.command, str(SCENES / f"{scene}.yaml"), *words, *output], stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(
+            [*self.command, str(SCENES / f"{scene}.yaml"), *words, *output],
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
         return Run(self.folder)
 
 

@@ -25,7 +25,8 @@ enum { LANE_SLOTS = LANES };
 // Loops that a GPU unrolls, to have several loads under way. A CPU does that by itself.
 #define OVERLAPPED
 
-enum { SPRINGS_AT_ONCE = 1 };
+// How many of a row's springs are looked up together, and how many are then evaluated together.
+enum { ENTRIES_AT_ONCE = 1, SPRINGS_AT_ONCE = 1 };
 
 typedef struct {
     int worker, workers;
@@ -83,6 +84,11 @@ SHARED double lanes_least(const double *values) {
     for (int lane = 1; lane < LANES; lane++)
         least = values[lane] < least ? values[lane] : least;
     return least;
+}
+
+// Adds a value that all lanes hold to a place that no other worker touches.
+SHARED void accumulate(double *place, double value) {
+    *place += value;
 }
 
 SHARED unsigned long long shared_read(const unsigned long long *place) {

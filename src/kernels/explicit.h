@@ -174,9 +174,6 @@ SHARED void expect_rows(View view, const Stage *stage, int slice) {
 }
 
 SHARED void stage_rows(View view, const Stage *stage, int slice) {
-    double *run_work = partials_of(view, TOTAL_RUN_WORK) + slice,
-           *run_loss = partials_of(view, TOTAL_RUN_LOSS) + slice;
-    double work_before = *run_work, loss_before = *run_loss;
     bool rk4 = view.batch->integrator == INTEGRATOR_RK4;
     RowForces forces;
     LaneVec3 a;
@@ -200,8 +197,8 @@ SHARED void stage_rows(View view, const Stage *stage, int slice) {
         store(stage->next_v, slice * LANES + lane, lane_get(&next.v, lane));
     }
     real gained = lanes_sum(work), lost = stage->weight * lanes_sum(forces.power);
-    publish(run_work, work_before + (double)gained);
-    publish(run_loss, loss_before + (double)lost);
+    accumulate(partials_of(view, TOTAL_RUN_WORK) + slice, (double)gained);
+    accumulate(partials_of(view, TOTAL_RUN_LOSS) + slice, (double)lost);
     if (stage->last)
         check_health(view, stage, slice, &next.v);
 }
@@ -211,8 +208,7 @@ SHARED void stage_cells(View view, const Stage *stage, int bundle) {
     FOR_LANES (lane)
         power[SLOT(lane)] = evaluate_cell(view, stage->state, bundle, lane, false).power;
     real loss = stage->weight * lanes_sum(power);
-    if (loss != 0 && lanes_leader())
-        partials_of(view, TOTAL_CELL_LOSS)[bundle] += (double)loss;
+    accumulate(partials_of(view, TOTAL_CELL_LOSS) + bundle, (double)loss);
 }
 
 SHARED void return_from_stage(Team team, View view) {

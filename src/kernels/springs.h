@@ -61,16 +61,18 @@ SHARED void add_spring_tensions(View view, State state, int slice, const OwnStat
     LaneVec3 rest;
     FOR_LANES (lane)
         lane_set(&rest, lane, load(table.rest, slice * LANES + lane));
-    const uint32_t *entries = table.entries + (size_t)rank * LANES;
-    for (; rank + SPRINGS_AT_ONCE <= end; rank += SPRINGS_AT_ONCE, entries += SPRINGS_AT_ONCE * LANES)
+    for (; rank < end; rank += ENTRIES_AT_ONCE)
         FOR_LANES (lane) {
+            const uint32_t *first = table.entries + (size_t)rank * LANES + lane;
+            uint32_t entries[ENTRIES_AT_ONCE];
             UNROLLED
-            for (int k = 0; k < SPRINGS_AT_ONCE; k++)
-                add_tension(table, state, entries[k * LANES + lane], lane_get(&rest, lane), own, lane, sums);
+            for (int k = 0; k < ENTRIES_AT_ONCE; k++)
+                entries[k] = k == 0 || rank + k < end ? first[k * LANES] : (uint32_t)(slice * LANES + lane);
+            UNROLLED
+            for (int k = 0; k < ENTRIES_AT_ONCE; k++)
+                if (k < SPRINGS_AT_ONCE || rank + k - k % SPRINGS_AT_ONCE < end)
+                    add_tension(table, state, entries[k], lane_get(&rest, lane), own, lane, sums);
         }
-    for (; SPRINGS_AT_ONCE > 1 && rank < end; rank++, entries += LANES)
-        FOR_LANES (lane)
-            add_tension(table, state, entries[lane], lane_get(&rest, lane), own, lane, sums);
 }
 
 // Adds -rate K v, with K the tangent at u. The part `damping` of the rate dissipates.

@@ -9,10 +9,9 @@
 
 enum { MAX_ROWS = 1 << 28, MAX_GROUPS = 400 };
 
-// The groups' dense inverse is read once an iteration, so it should not outweigh the matrix by much. It may
-// be larger where that lets each slice be a group, which saves a level and its barrier.
-static int group_budget(size_t links, size_t slices) {
-    double even = sqrt((double)links), groups = (double)slices <= 0.9 * even ? 0.9 * even : 0.5 * even;
+// The groups' dense inverse is read once an iteration, so it should weigh less than the matrix.
+static int group_budget(size_t links) {
+    double groups = 0.42 * sqrt((double)links);
     return groups < 1 ? 1 : groups > MAX_GROUPS ? MAX_GROUPS : (int)groups;
 }
 
@@ -23,7 +22,7 @@ static int choose_group_size(const Model *model, const Graph *graphs, int *budge
         nodes += (size_t)model->bodies[b].mesh.used_node_count;
     }
     size_t slices = (nodes + LANES - 1) / LANES;
-    *budget = group_budget(links, slices);
+    *budget = group_budget(links);
     return (int)((slices + *budget - 1) / *budget) * LANES;
 }
 

@@ -130,15 +130,15 @@ static void carve_shared(Carver *carver, Batch *batch, const Topology *t) {
     batch->springs = PUT(carver, t->springs, entries);
     batch->blocks = PUT(carver, t->blocks, t->block_count);
     batch->cell_rows = PUT(carver, t->cell_rows, t->corner_count);
-    batch->corner_start = PUT(carver, t->corner_start, t->slices + 1);
     batch->corners = PUT(carver, t->corners, (size_t)t->corner_start[t->slices] * LANES);
+    batch->corner_start = PUT(carver, t->corner_start, t->slices + 1);
     if (!batch->implicit)
         return;
     batch->columns = PUT(carver, t->columns, entries);
     batch->row_length = PUT(carver, t->row_length, t->rows);
     batch->rank_slice = PUT(carver, t->rank_slice, t->ranks);
-    batch->pair_start = PUT(carver, t->pair_start, entries + 1);
     batch->pairs = PUT(carver, t->pairs, t->pair_start[entries]);
+    batch->pair_start = PUT(carver, t->pair_start, entries + 1);
     batch->group_start = PUT(carver, t->group_start, t->groups + 1);
     batch->slice_group = PUT(carver, t->slice_group, t->slices);
     batch->group_pairs = PUT(carver, t->group_pairs, t->group_pair_count);

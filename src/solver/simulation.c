@@ -50,18 +50,28 @@ static void enrol(Simulation *simulation, const Variant *const *variants) {
     }
 }
 
+static bool mass_round(Simulation *simulation, unsigned todo, Error *error) {
+    ask_at_rest(simulation, todo, NULL);
+    for (int v = 0; v < simulation->count; v++) {
+        simulation->controls[v].rates.acceleration = 1;
+        simulation->controls[v].advance = 1;
+    }
+    return run_round(simulation, false, error);
+}
+
 // a = M^-1 f is a solve whose matrix has only the mass.
 static bool start_acceleration(Simulation *simulation, Error *error) {
-    for (int round = 0; round < 2; round++) {
-        ask_at_rest(simulation, round == 0 ? DO_EVALUATE | DO_ASSEMBLE | DO_SOLVE : DO_MOVE, NULL);
-        for (int v = 0; v < simulation->count; v++) {
-            simulation->controls[v].rates.acceleration = 1;
-            simulation->controls[v].advance = 1;
-        }
-        if (!run_round(simulation, false, error))
+    if (!mass_round(simulation, DO_EVALUATE | DO_ASSEMBLE | DO_SOLVE, error))
+        return false;
+    for (int v = 0; v < simulation->count; v++) {
+        Stepper *stepper = &simulation->members[v].stepper;
+        bool solved = stepper_check_state(stepper) && stepper_count_solve(stepper);
+        stepper_keep_solves(stepper);
+        stepper->ledger.best_iterations = 0; // it says nothing of the steps' preconditioner
+        if (!solved && !explain_fault(simulation, v, 0, error))
             return false;
     }
-    return true;
+    return mass_round(simulation, DO_MOVE, error);
 }
 
 static bool open_ledgers(Simulation *simulation, Error *error) {
@@ -70,6 +80,8 @@ static bool open_ledgers(Simulation *simulation, Error *error) {
         return false;
     for (int v = 0; v < simulation->count; v++) {
         Stepper *stepper = &simulation->members[v].stepper;
+        if (simulation->members[v].reason)
+            continue;
         const double *totals = stepper->outcome->totals;
         stepper_account(stepper, 0);
         stepper->ledger.start_energy =

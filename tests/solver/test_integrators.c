@@ -145,3 +145,9 @@ DEVICE_TEST(integrators, balance_energy_with_work_and_damping) {
         EXPECT_BELOW(fabs(rig_progress(rig).energy_balance), 0.02 * work, changes);
     }
 }
+
+Test(integrators, report_an_unconverged_start_of_newmark) {
+    const char *reason = rig_failure(CUBE, ".loads.ymax={force: [0, 5, 0]}; solver={integrator: newmark, "
+                                           "mass: consistent, cg: {max_iterations: 2}}");
+    cr_expect(strstr(reason, "step 0: CG did not converge"), "%s", reason);
+}
