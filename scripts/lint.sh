@@ -28,5 +28,7 @@ ruff check
 on_files '*.py' ':!tests/' -- mypy
 on_files '*.sh' '*.sbatch' .ci/run -- shellcheck --external-sources
 # Headers, among them those that CUDA shares, are checked through the files that include them.
-on_files '*.c' -- --max-args 4 --max-procs "$(nproc)" clang-tidy -p build-lint --quiet --extra-arg=-fno-caret-diagnostics
+# The analyser's default budget for each function would take ten minutes.
+analyser=(-fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=15000)
+on_files '*.c' -- --max-args 4 --max-procs "$(nproc)" clang-tidy -p build-lint --quiet "${analyser[@]/#/--extra-arg=}"
 exit "$status"
