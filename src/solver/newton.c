@@ -111,7 +111,10 @@ static void choose_tangent(Newton *newton, const CgResult *cg, bool has_follower
     }
     newton->stalls = gains ? 0 : newton->stalls + 1;
     int patience = !newton->definite ? (has_follower ? 2 : INT_MAX) : has_follower ? 8 : 2;
-    bool definite = cg->verdict == CG_NEGATIVE_CURVATURE || newton->definite != (newton->stalls >= patience);
+    // A thin body in tension is far stiffer than the definite tangent, which only a follower pressure calls
+    // for.
+    bool gives_way = cg->verdict == CG_NEGATIVE_CURVATURE && has_follower;
+    bool definite = gives_way || newton->definite != (newton->stalls >= patience);
     newton->stalls = definite == newton->definite ? newton->stalls : 0;
     newton->definite = definite;
 }

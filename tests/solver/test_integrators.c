@@ -132,8 +132,8 @@ DEVICE_TEST(integrators, balance_energy_with_work_and_damping) {
         "gravity=[0, -20, 0]; .supports.xmin={fix: xyz}; .loads.ymax={pressure: 20}",
         ".supports.xmin={fix: xy, move: [0.02, 0.03, 0]}",
         ".supports.xmin={rotate: {axis: [1, 0, 1], degrees: 5}}",
-        ".supports.xmin={move: [0, 0.03, 0]}; .material={model: springs, stiffness: 300, damping: 1, mass: "
-        "1}",
+        (".supports.xmin={move: [0, 0.03, 0]}; "
+         ".material={model: springs, stiffness: 300, damping: 1, mass: 1}"),
     };
     for (int i = 0; i < COUNT_OF(SCHEMES) * COUNT_OF(drives); i++) {
         const char *changes = TEXT(
