@@ -99,10 +99,9 @@ static void try_share(Stepper *stepper, double share, unsigned predict) {
     stepper->awaiting = AWAIT_TRIAL;
 }
 
-// The exact tangent gives way to the definite one when it has negative curvature, and takes over again when
-// progress is slow. With a follower pressure it is not quite exact, since CG needs it symmetric, and the
-// iterates may circle. The definite one does well there, as it leaves out two parts that nearly cancel: the
-// stiffness of the pressure, and that of the stress.
+// With a follower pressure the tangent is not quite exact, since CG needs it symmetric: it may have negative
+// curvature, or the iterates may circle. The definite one does well there, as it leaves out two parts that
+// nearly cancel: the stiffness of the pressure, and that of the stress. It gives way again when it is slow.
 static void choose_tangent(Newton *newton, const CgResult *cg, bool has_follower) {
     bool gains = cg->verdict == CG_CONVERGED && cg->slope < newton->least_slope / 4;
     if (gains) {
