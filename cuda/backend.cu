@@ -82,7 +82,7 @@ const void *pass_kernel(const Gpu *gpu, const Batch *batch, Pass pass) {
 void prepare(Gpu *gpu, const Batch *batch) {
     auto solve = gpu->f32 ? gpu_solve_f32 : gpu_solve_f64;
     gpu->team_kernel =
-        batch->implicit ? solve(false) : (gpu->f32 ? gpu_explicit_f32 : gpu_explicit_f64)(*batch);
+        batch->implicit ? solve(false) : (gpu->f32 ? gpu_explicit_f32 : gpu_explicit_f64)(gpu->card, *batch);
     gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel.max_threads,
                              gpu->f32 ? sizeof(float) : sizeof(double));
     if (gpu->shape.array_bytes)

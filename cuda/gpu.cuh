@@ -37,8 +37,8 @@ const void *gpu_pass_f32(Pass pass, Solids solids);
 const void *gpu_pass_f64(Pass pass, Solids solids);
 KernelEntry gpu_solve_f32(bool on_chip);
 KernelEntry gpu_solve_f64(bool on_chip);
-KernelEntry gpu_explicit_f32(const Batch &batch);
-KernelEntry gpu_explicit_f64(const Batch &batch);
+KernelEntry gpu_explicit_f32(const Card &card, const Batch &batch);
+KernelEntry gpu_explicit_f64(const Card &card, const Batch &batch);
 
 enum { PASS_THREADS = 128, MAX_GRID_HEIGHT = 65535 };
 

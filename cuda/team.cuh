@@ -19,7 +19,7 @@ enum { LANE_SLOTS = 1 };
 
 #define OVERLAPPED _Pragma("unroll 8")
 
-enum { ENTRIES_AT_ONCE = 8, SPRINGS_AT_ONCE = 16 / sizeof(real) };
+enum { ENTRIES_AT_ONCE = 8 };
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 

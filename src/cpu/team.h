@@ -25,8 +25,8 @@ enum { LANE_SLOTS = LANES };
 // Loops that a GPU unrolls, to have several loads under way. A CPU does that by itself.
 #define OVERLAPPED
 
-// How many of a row's springs are looked up together, and how many are then evaluated together.
-enum { ENTRIES_AT_ONCE = 1, SPRINGS_AT_ONCE = 1 };
+// How many of a row's springs are looked up together.
+enum { ENTRIES_AT_ONCE = 1 };
 
 typedef struct {
     int worker, workers;

@@ -70,7 +70,7 @@ SHARED void add_spring_tensions(View view, State state, int slice, const OwnStat
                 entries[k] = k == 0 || rank + k < end ? first[k * LANES] : (uint32_t)(slice * LANES + lane);
             UNROLLED
             for (int k = 0; k < ENTRIES_AT_ONCE; k++)
-                if (k < SPRINGS_AT_ONCE || rank + k - k % SPRINGS_AT_ONCE < end)
+                if (k < view.springs_at_once || rank + k - k % view.springs_at_once < end)
                     add_tension(table, state, entries[k], lane_get(&rest, lane), own, lane, sums);
         }
 }

@@ -17,13 +17,14 @@ typedef struct {
     const Control *control;
     size_t offset;
     int variant;
-    Solids solids; // this and the next are known to the compiler, unlike the batch's
+    Solids solids; // this and the rest are known to the compiler, unlike the batch's
     bool bare;
+    int springs_at_once; // that a row evaluates, to have their loads under way together
 } View;
 
 SHARED View view_of(const Batch *batch, int variant, Solids solids) {
-    View view = {batch, batch->controls + variant, (size_t)variant * batch->variant_bytes, variant, solids,
-                 false};
+    View view = {
+        batch, batch->controls + variant, (size_t)variant * batch->variant_bytes, variant, solids, false, 2};
     return view;
 }
 

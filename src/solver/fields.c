@@ -46,7 +46,11 @@ static bool visit_field(Simulation *simulation, Field field, Consumer *consume, 
                                                                              : simulation->staging_variants;
         if (!stage_array(simulation, array, bytes, first, count, error))
             return false;
-#pragma omp parallel for if (count > 16)
+        if (count == 1) { // OpenMP would allocate a team for each frame, even a team of one
+            consume(simulation, simulation->staging, field, first, context);
+            continue;
+        }
+#pragma omp parallel for
         for (int i = 0; i < count; i++)
             consume(simulation, simulation->staging + i * bytes, field, first + i, context);
     }

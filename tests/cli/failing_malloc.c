@@ -1,5 +1,6 @@
 // For LD_PRELOAD: fails the allocation whose number is in FAIL_ALLOCATION, counting from 1. If there are
 // fewer, it says so as the program ends.
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -11,17 +12,33 @@ void *libc_calloc(size_t count, size_t size) __asm__("__libc_calloc");
 void *libc_realloc(void *memory, size_t size) __asm__("__libc_realloc");
 void *libc_memalign(size_t alignment, size_t size) __asm__("__libc_memalign");
 
-static atomic_long remaining, by_openmp;
+static atomic_long remaining;
 
-// Allocations before this belong to the loader, and to libraries as they start.
-__attribute__((constructor)) static void arm(void) {
+typedef int Main(int count, char **words, char **environment);
+typedef int Start(Main *main, int count, char **words, void *init, void *fini, void *loader_fini,
+                  void *stack);
+
+static Main *program_main;
+
+// Allocations before main belong to the loader, and to libraries as they start. CUDA's does not survive
+// losing one, and no program can do anything about that.
+static int armed_main(int count, char **words, char **environment) {
     const char *number = getenv("FAIL_ALLOCATION");
     remaining = number ? strtol(number, NULL, 10) : 0;
+    return program_main(count, words, environment);
+}
+
+Start start_main __asm__("__libc_start_main");
+
+int start_main(Main *main, int count, char **words, void *init, void *fini, void *loader_fini, void *stack) {
+    Start *start = (Start *)dlsym(RTLD_NEXT, "__libc_start_main");
+    program_main = main;
+    return start(armed_main, count, words, init, fini, loader_fini, stack);
 }
 
 __attribute__((destructor)) static void report(void) {
     if (remaining > 0)
-        fprintf(stderr, "no allocation failed; to go, but for OpenMP's: %ld\n", remaining + by_openmp);
+        fprintf(stderr, "no allocation failed; to go: %ld\n", (long)remaining);
 }
 
 static bool fails(void) {
@@ -47,8 +64,6 @@ void *aligned_alloc(size_t alignment, size_t size) {
     return fails() ? NULL : libc_memalign(alignment, size);
 }
 
-// OpenMP calls this for each parallel region that has a single thread.
 void *memalign(size_t alignment, size_t size) {
-    by_openmp++;
     return aligned_alloc(alignment, size);
 }

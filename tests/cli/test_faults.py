@@ -65,7 +65,7 @@ def failing_malloc(tmp_path_factory):
         pytest.skip("needs a C compiler, and a program without ASan's own malloc")
     library = tmp_path_factory.mktemp("preload") / "failing_malloc.so"
     source = Path(__file__).with_name("failing_malloc.c")
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, source], check=True)
     return library
 
 
