@@ -52,13 +52,14 @@ size_t block_bytes(const Batch &batch, int blocks, int real_size) {
            block_slices(batch.slices, blocks);
 }
 
-// The smallest cluster that holds a whole solve, or one more than the largest.
+// The smallest cluster that holds half of a solve, or one more than the largest. The rest then comes from L2,
+// which costs a sweep less than running half as many variants at once would.
 int blocks_to_hold(const Batch &batch, int real_size, size_t room) {
     int blocks = 1;
     while (blocks <= MAX_CLUSTER &&
            block_bytes(batch, blocks, real_size) + array_bytes(batch, blocks, real_size) > room)
         blocks++;
-    return blocks;
+    return blocks > MAX_CLUSTER ? blocks : parts(blocks, 2);
 }
 
 // Shared memory comes out of the cache, so it pays only where it holds a good part of the matrix.
