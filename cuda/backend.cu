@@ -83,6 +83,10 @@ void prepare(Gpu *gpu, const Batch *batch) {
     auto solve = gpu->f32 ? gpu_solve_f32 : gpu_solve_f64;
     gpu->team_kernel =
         batch->implicit ? solve(false) : (gpu->f32 ? gpu_explicit_f32 : gpu_explicit_f64)(gpu->card, *batch);
+    // A build for older cards runs on a newer one too, but without the code for its clusters.
+    cudaFuncAttributes attributes = {};
+    (void)CHECK(gpu, cudaFuncGetAttributes(&attributes, gpu->team_kernel.function));
+    gpu->card.has_clusters &= attributes.ptxVersion >= 90;
     gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel.max_threads,
                              gpu->f32 ? sizeof(float) : sizeof(double));
     if (gpu->shape.array_bytes)
@@ -90,9 +94,9 @@ void prepare(Gpu *gpu, const Batch *batch) {
     (void)CHECK(gpu,
                 cudaFuncSetAttribute(gpu->team_kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                      gpu->shape.shared_bytes));
-    cudaFuncAttributes unused;
     for (int pass = 0; pass < PASS_COUNT && batch->implicit; pass++)
-        (void)CHECK(gpu, cudaFuncGetAttributes(&unused, pass_kernel(gpu, batch, static_cast<Pass>(pass))));
+        (void)CHECK(gpu,
+                    cudaFuncGetAttributes(&attributes, pass_kernel(gpu, batch, static_cast<Pass>(pass))));
 }
 
 void gpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int argument) {

@@ -11,7 +11,7 @@ static int report(const SingleRun *run, const char *folder, const Observer *obse
     const RunRecord *record = &run->job.record;
     console_clear_progress();
     if (record->progress.cg_unconverged)
-        console_warn("CG did not converge in %" PRId64 " solves; its worst relative residual was %.3g",
+        console_warn("CG did not converge in %" PRId64 " of its solves; its worst relative residual was %.3g",
                      record->progress.cg_unconverged, record->progress.cg_worst_residual);
     if (record->status == RUN_FAILED) {
         error_set(error, STATUS_SIMULATION_FAILED, "%s\nThe frames so far are in %s.", record->reason,

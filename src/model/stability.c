@@ -83,8 +83,7 @@ Spectrum bound_spectrum(const Model *model, const Parameters *p) {
 }
 
 // Each is the scheme's limit for x'' + rate x' + frequency^2 x = 0.
-double variant_stable_dt(const Model *model, const Variant *variant) {
-    (void)model;
+double variant_stable_dt(const Variant *variant) {
     Spectrum s = variant->parameters->spectrum;
     double rate = s.damping_rate, dt = 4 / (sqrt(4 * s.frequency_square + rate * rate) + rate);
     if (variant->scene->solver.integrator == INTEGRATOR_RK4)

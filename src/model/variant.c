@@ -61,7 +61,7 @@ static bool settle_time(VariantBuilder *builder) {
     const SceneTime *time = &builder->scene->time;
     builder->parameters->spectrum = bound_spectrum(builder->model, builder->parameters);
     if (integrator_is_explicit(builder->scene->solver.integrator))
-        variant->stable_dt = variant_stable_dt(builder->model, variant);
+        variant->stable_dt = variant_stable_dt(variant);
     variant->dt = time->dt;
     variant->steps = time->steps;
     if (time->dt > 0)

@@ -26,6 +26,6 @@ void variant_free(Variant *variant);
 
 // A step at which the scene's integrator, or symplectic Euler if that is implicit, is stable about the rest
 // shape. It is 0 if there is none.
-double variant_stable_dt(const Model *model, const Variant *variant);
+double variant_stable_dt(const Variant *variant);
 
 #endif

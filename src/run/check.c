@@ -112,7 +112,7 @@ static bool put_scene(cJSON *json, const Job *job, Error *error) {
         if (!put_body(bodies, &job->scene->bodies[i], &job->model->bodies[i].mesh, job->variant->body_mass[i],
                       error))
             return false;
-    double stable_dt = variant_stable_dt(job->model, job->variant);
+    double stable_dt = variant_stable_dt(job->variant);
     json_put_number(json, "stable_dt", stable_dt > 0 ? stable_dt : (double)NAN);
     json_put_text(json, "integrator", integrator_name(job->scene->solver.integrator));
     json_put_text(json, "precision", precision_name(job->scene->solver.precision));
