@@ -24,7 +24,7 @@ typedef struct {
 static int least_row(const Model *model, const ModelBody *body, const CellBlock *block, int cell) {
     int nodes = cell_node_count(block->type), least = INT_MAX;
     for (int a = 0; a < nodes; a++) {
-        int row = body_row(model, body, block->nodes[(size_t)cell * nodes + a]);
+        int row = body_row(model, body, block_cell(block, cell)[a]);
         least = row < least ? row : least;
     }
     return least;
@@ -105,7 +105,7 @@ static void fill_cells(const Model *model, const SolidBlock *solid, BlockSource 
         t->cell_of_lane[solid->first_bundle * LANES + c] = source.block->first + source.cells[c];
         for (int a = 0; a < nodes; a++)
             t->cell_rows[solid->first_corner + a * solid->stride + c] =
-                body_row(model, source.body, source.block->nodes[(size_t)source.cells[c] * nodes + a]);
+                body_row(model, source.body, block_cell(source.block, source.cells[c])[a]);
     }
 }
 

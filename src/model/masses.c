@@ -30,19 +30,22 @@ static void add_cell_mass(VariantBuilder *builder, const ModelBody *body, CellTy
     }
 }
 
+static const SceneMaterial *cell_material(const VariantBuilder *builder, int b, int cell) {
+    return body_material(&builder->scene->bodies[b], cell_region(&builder->model->bodies[b], cell));
+}
+
 static bool add_cell_masses(VariantBuilder *builder, int b) {
     const ModelBody *body = &builder->model->bodies[b];
     for (const CellBlock *block = body->mesh.blocks; block < body->mesh.blocks + body->mesh.block_count;
          block++)
-        for (int c = 0, n = cell_node_count(block->type); c < block->count; c++) {
-            const SceneMaterial *material =
-                body_material(&builder->scene->bodies[b], cell_region(body, block->first + c));
+        for (int c = 0; c < block->count; c++) {
+            const SceneMaterial *material = cell_material(builder, b, block->first + c);
             if (!(material->density > 0))
                 continue;
             if (builder->parameters->coupling && material->model == MODEL_SPRINGS && block->type == CELL_HEX8)
                 return FAIL(builder->error, STATUS_BAD_INPUT,
                             "%s: springs on hex8 cells need 'solver.mass: lumped'", material->where);
-            add_cell_mass(builder, body, block->type, block->nodes + (size_t)c * n, material->density);
+            add_cell_mass(builder, body, block->type, block_cell(block, c), material->density);
         }
     return true;
 }
@@ -64,14 +67,13 @@ static bool check_massless_cells(VariantBuilder *builder, int b, const bool *cov
     for (const CellBlock *block = body->mesh.blocks; block < body->mesh.blocks + body->mesh.block_count;
          block++)
         for (int c = 0, n = cell_node_count(block->type); c < block->count; c++) {
-            const SceneMaterial *material =
-                body_material(&builder->scene->bodies[b], cell_region(body, block->first + c));
+            const SceneMaterial *material = cell_material(builder, b, block->first + c);
             for (int a = 0; a < n && !(material->density > 0 || material->mass > 0); a++)
-                if (!covered[block->nodes[(size_t)c * n + a]])
+                if (!covered[block_cell(block, c)[a]])
                     return FAIL(
                         builder->error, STATUS_BAD_INPUT,
                         "%s: expected 'density' or 'mass', since node %d has no entry in 'masses' either",
-                        material->where, block->nodes[(size_t)c * n + a]);
+                        material->where, block_cell(block, c)[a]);
         }
     return true;
 }
