@@ -132,7 +132,7 @@ Model *model_create(const Scene *scene, Error *error) {
         model_free(model);
         return NULL;
     }
-    if (scene->solver.integrator == INTEGRATOR_STATIC)
+    if (scene->solver.integrator == INTEGRATOR_STATIC || scene->obstacle_count)
         find_pieces(model);
     find_overlaps(model);
     return model;

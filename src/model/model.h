@@ -11,7 +11,7 @@ typedef struct {
     int first_node;                     // in the output, where body follows body
     int first_material, material_count; // its own material, then one for each region
     int *cell_region;                   // [cells] 0 for the body's own material; NULL without regions
-    int piece_count, *piece_of_node;    // as mesh_pieces gives them; only for a static scene
+    int piece_count, *piece_of_node; // as mesh_pieces gives them; only for a static scene, or with obstacles
 } ModelBody;
 
 typedef struct {

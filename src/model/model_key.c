@@ -67,6 +67,8 @@ uint64_t model_key(const Scene *scene) {
     mix_number(&key, scene->solver.mass);
     mix_number(&key, scene->solver.newton.iterate);
     mix_number(&key, may_use_multilevel(scene));
+    for (int i = 0; i < scene->obstacle_count; i++)
+        mix_number(&key, scene->obstacles[i].kind);
     for (int b = 0; b < scene->body_count; b++)
         mix_body(&key, &scene->bodies[b]);
     return key;

@@ -42,6 +42,9 @@ struct Parameters {
     LIST(CurvePoint) curves;
     LIST(Gauge) gauges;
     LIST(int) gauged_rows;
+    LIST(Obstacle) obstacles;
+    LIST(Part) parts;
+    LIST(Branch) branches;
     double *u, *v; // [3][rows], at step 0
     Spectrum spectrum;
     bool multilevel;

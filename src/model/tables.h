@@ -4,7 +4,7 @@
 
 #include "physics/cell_type.h"
 #include "physics/law.h"
-#include "physics/motion.h"
+#include "physics/obstacle.h"
 
 #include <stdint.h>
 
@@ -61,6 +61,14 @@ typedef struct {
     double mass, stiffness;
 } Rayleigh;
 
+enum { MAX_SITE_SLOTS = 4 };
+
+// A node, an edge or a triangle of a body's surface. Rows beyond the count repeat the first.
+typedef struct {
+    int rows[3], count;
+    double size; // of the cells there
+} Site;
+
 enum { GAUGE_READINGS = 6 };
 
 // Sums over a set, for the history: a probe's displacement, or a support's force and moment.
@@ -78,7 +86,7 @@ typedef struct {
     double speed_limit; // above this an explicit run has blown up
     double cg_tolerance;
     int cg_max_iterations;
-    int gauge_count;
+    int gauge_count, obstacle_count;
     bool has_attachments;
 } Settings;
 

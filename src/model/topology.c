@@ -203,6 +203,8 @@ bool topology_build(Model *model, const Scene *scene, Error *error) {
         return false;
     if (implicit)
         topology_add_pairs(model);
+    if (scene->obstacle_count)
+        topology_add_sites(model, scene);
     if (budget) {
         limit_groups(model->topology, budget);
         pair_groups(model);

@@ -37,6 +37,13 @@ struct Topology {
     int groups, group_pair_count; // 0 unless the multilevel preconditioner may be used
     int *group_start, *slice_group;
     GroupPair *group_pairs;
+
+    // Only with obstacles. Sites follow the meshes' order, not the rows'; against planes, nodes are enough.
+    int site_count, site_slots; // how many contacts a site can have
+    Site *sites;
+    int *touch_start, *touches; // each row's sites, as 4 * site + its corner there
+    Point *places;              // by row: where it is meshed
+    double smallest_size;       // among the sites
 };
 
 bool topology_build(Model *model, const Scene *scene, Error *error);
@@ -44,6 +51,7 @@ bool topology_build(Model *model, const Scene *scene, Error *error);
 // The parts of topology_build after the rows have their order and pattern.
 bool topology_add_cells(Model *model, const Scene *scene, Error *error);
 void topology_add_pairs(Model *model);
+void topology_add_sites(Model *model, const Scene *scene);
 
 // Where a row's entry for another row is in the sliced tables. The entry must exist.
 size_t topology_entry(const Topology *topology, int row, int other);

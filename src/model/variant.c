@@ -202,6 +202,7 @@ static void add_settings(VariantBuilder *builder) {
                              scene->solver.cg.tolerance,
                              scene->solver.cg.max_iterations,
                              (int)p->gauges.count,
+                             scene->obstacle_count,
                              p->attachments.count > 0};
     p->multilevel = wants_multilevel(builder);
 }
@@ -245,8 +246,9 @@ void variant_free(Variant *variant) {
     if (!variant)
         return;
     Parameters *p = variant->parameters;
-    void *lists[] = {p->attachments.items, p->loads.items,  p->faces.items,      p->motions.items,
-                     p->curves.items,      p->gauges.items, p->gauged_rows.items};
+    void *lists[] = {p->attachments.items, p->loads.items,   p->faces.items,       p->motions.items,
+                     p->curves.items,      p->gauges.items,  p->gauged_rows.items, p->obstacles.items,
+                     p->parts.items,       p->branches.items};
     for (int i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]);
     text_list_free(&variant->columns);

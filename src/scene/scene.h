@@ -111,6 +111,20 @@ typedef struct {
     SceneProbe *probes;
 } SceneBody;
 
+typedef enum { OBSTACLE_PLANE, OBSTACLE_SPHERE, OBSTACLE_CAPSULE, OBSTACLE_BOX, OBSTACLE_MESH } ObstacleKind;
+
+typedef struct {
+    const char *where, *name;
+    ObstacleKind kind;
+    double point[3];  // a plane's point, the centre of a sphere or a box, or where a capsule is from
+    double vector[3]; // a plane's normal, of any length but 0; a box's size; or where a capsule goes to
+    double radius;
+    const char *mesh_where;
+    MeshSource mesh;
+    double friction;
+    SceneMotion motion;
+} SceneObstacle;
+
 typedef struct {
     Integrator integrator;
     Precision precision;
@@ -150,9 +164,10 @@ typedef struct {
     SceneTime time;
     SceneSolver solver;
     SceneOutput output;
-    int curve_count, body_count;
+    int curve_count, body_count, obstacle_count;
     SceneCurve *curves;
     SceneBody *bodies;
+    SceneObstacle *obstacles;
     int warning_count;
     const char **warnings;  // what is allowed but may not be meant; each starts with a `where`
     struct Value *resolved; // for scene/write.h

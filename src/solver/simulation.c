@@ -189,6 +189,7 @@ Progress simulation_progress(const Simulation *simulation, int variant) {
                       ledger->cg_worst_residual,
                       ledger->newton_iterations,
                       ledger->step_cuts,
+                      ledger->worst_penetration,
                       ledger->smallest_j,
                       member->energy_balance};
 }

@@ -14,6 +14,7 @@ typedef struct {
     int64_t cg_iterations, cg_unconverged;
     double cg_worst_residual;
     int64_t newton_iterations, step_cuts;
+    double worst_penetration; // into any obstacle, at the end of any step so far
     // As of the last simulation_measure:
     double smallest_j;     // over all measured states; INFINITY without solid cells
     double energy_balance; // the gain in kinetic and elastic energy, less external work, plus dissipation

@@ -15,6 +15,7 @@ typedef struct {
     double force_scale, displacement_scale; // the largest squared norms so far
     int64_t best_iterations;                // of the solves since the preconditioner was built; 0 for none
     int64_t wasted_iterations;              // beyond that
+    double worst_penetration;
 } Ledger;
 
 typedef enum {
