@@ -28,6 +28,11 @@ static int curve_of(const Value *record, const char *name) {
     return value_get(record, name) ? (int)value_number(record, name) : NO_CURVE;
 }
 
+// For a key that only some kinds of the record take: an obstacle's mesh has fewer than a body's.
+static const Value *get_if_taken(const Value *record, const char *name) {
+    return name && type_key(record->type, name) ? value_get(record, name) : NULL;
+}
+
 static void build_inline_mesh(MeshSource *source, const Value *mesh, Pool *pool) {
     static const char *const names[CELL_TYPE_COUNT] = {[CELL_LINE2] = "lines",
                                                        [CELL_TRI3] = "triangles",
@@ -40,7 +45,7 @@ static void build_inline_mesh(MeshSource *source, const Value *mesh, Pool *pool)
     source->node_count = nodes->count;
     source->nodes = coordinates;
     for (CellType type = 0; type < CELL_TYPE_COUNT; type++) {
-        const Value *cells = names[type] ? value_get(mesh, names[type]) : NULL;
+        const Value *cells = get_if_taken(mesh, names[type]);
         if (!cells)
             continue;
         int *numbers = POOL_NEW(pool, int, cell_node_count(type) * cells->count);
@@ -53,9 +58,9 @@ static void build_inline_mesh(MeshSource *source, const Value *mesh, Pool *pool)
 
 static MeshSource build_mesh(const Value *mesh, Pool *pool) {
     MeshSource source = {.path = value_text(mesh, "file"),
-                         .order = (int)value_number(mesh, "order"),
+                         .order = get_if_taken(mesh, "order") ? (int)value_number(mesh, "order") : 1,
                          .rotate_axis = {0, 0, 1}};
-    const Value *box = value_get(mesh, "box"), *grid = box ? box : value_get(mesh, "sheet");
+    const Value *box = get_if_taken(mesh, "box"), *grid = box ? box : get_if_taken(mesh, "sheet");
     source.kind = source.path ? MESH_FROM_FILE : box ? MESH_BOX : grid ? MESH_SHEET : MESH_INLINE;
     if (grid) {
         copy_numbers(grid, "size", source.size);
@@ -196,6 +201,31 @@ static SceneBody build_body(const Value *entry, Pool *pool) {
     return body;
 }
 
+static SceneObstacle build_obstacle(const Value *entry, Pool *pool) {
+    const Value *plane = value_get(entry, "plane"), *sphere = value_get(entry, "sphere"),
+                *capsule = value_get(entry, "capsule"), *box = value_get(entry, "box"),
+                *mesh = value_get(entry, "mesh");
+    SceneObstacle obstacle = {.where = value_where(entry, pool),
+                              .name = entry->name,
+                              .radius = value_number(sphere ? sphere : capsule, "radius"),
+                              .friction = value_number(entry, "friction"),
+                              .motion = build_motion(entry)};
+    if (copy_numbers(plane, "point", obstacle.point) && copy_numbers(plane, "normal", obstacle.vector))
+        obstacle.kind = OBSTACLE_PLANE;
+    if (copy_numbers(sphere, "center", obstacle.point))
+        obstacle.kind = OBSTACLE_SPHERE;
+    if (copy_numbers(capsule, "from", obstacle.point) && copy_numbers(capsule, "to", obstacle.vector))
+        obstacle.kind = OBSTACLE_CAPSULE;
+    if (copy_numbers(box, "center", obstacle.point) && copy_numbers(box, "size", obstacle.vector))
+        obstacle.kind = OBSTACLE_BOX;
+    if (mesh) {
+        obstacle.kind = OBSTACLE_MESH;
+        obstacle.mesh_where = value_where(mesh, pool);
+        obstacle.mesh = build_mesh(mesh, pool);
+    }
+    return obstacle;
+}
+
 static SceneCurve build_curve(const Value *curve, Pool *pool) {
     if (curve->type->kind != TYPE_LIST)
         return (SceneCurve){.name = curve->name};
@@ -204,7 +234,7 @@ static SceneCurve build_curve(const Value *curve, Pool *pool) {
     return (SceneCurve){curve->name, curve->count, (const double(*)[2])points};
 }
 
-static SceneSolver build_solver(const Value *settings) {
+static SceneSolver build_solver(const Value *settings, bool has_obstacles) {
     const Value *cg = value_get(settings, "cg"), *newton = value_get(settings, "newton");
     SceneSolver solver = {
         .integrator = (Integrator)value_number(settings, "integrator"),
@@ -216,7 +246,7 @@ static SceneSolver build_solver(const Value *settings) {
     };
     bool asked = newton->type->kind == TYPE_RECORD;
     solver.newton.iterate = !integrator_is_explicit(solver.integrator) &&
-                            (asked || solver.integrator != INTEGRATOR_IMPLICIT_EULER);
+                            (asked || has_obstacles || solver.integrator != INTEGRATOR_IMPLICIT_EULER);
     solver.newton.tolerance =
         asked ? value_number(newton, "tolerance") : default_newton_tolerance(solver.precision);
     solver.newton.max_iterations =
@@ -252,7 +282,8 @@ void scene_build(Scene *scene) {
     copy_numbers(root, "gravity", scene->gravity);
     scene->gravity_curve = curve_of(root, "gravity_curve");
     scene->time = build_time(value_get(root, "time"), pool);
-    scene->solver = build_solver(value_get(root, "solver"));
+    BUILD_EACH(scene->obstacles, scene->obstacle_count, value_get(root, "obstacles"), build_obstacle, pool);
+    scene->solver = build_solver(value_get(root, "solver"), scene->obstacle_count > 0);
     scene->output = build_output(value_get(root, "output"));
     BUILD_EACH(scene->curves, scene->curve_count, value_get(root, "curves"), build_curve, pool);
     BUILD_EACH(scene->bodies, scene->body_count, value_get(root, "bodies"), build_body, pool);

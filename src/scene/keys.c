@@ -91,7 +91,7 @@ static const Key solver_keys[] = {
     {"mass", &mass_matrix, DEFAULT("lumped"), ALWAYS, "`consistent` needs an implicit integrator."},
     {"cg", &cg, DEFAULT("{}"), ALWAYS, "The linear solver of the implicit integrators."},
     {"newton", &newton, DEFAULT("auto"), ALWAYS,
-     "A mapping makes `implicit_euler` iterate each step. `newmark` and `static` always do."},
+     "A mapping makes `implicit_euler` iterate each step. So do obstacles. `newmark` and `static` always do."},
 };
 static const Type solver = {RECORD(solver_keys), .section = "solver", .rule = rule_solver};
 
@@ -144,20 +144,24 @@ static const Key mesh_turn_keys[] = {
     {"degrees", &number, REQUIRED, ALWAYS, "Right-handed."},
 };
 static const Type mesh_turn = {RECORD(mesh_turn_keys)};
+#define SURFACE_KEYS \
+    {"triangles", &cells_of_3, OPTIONAL, ALWAYS, "With `nodes`."}, \
+    {"quads", &cells_of_4, OPTIONAL, ALWAYS, "With `nodes`."}
+#define PLACEMENT_KEYS \
+    {"scale", &scale, DEFAULT("1"), ALWAYS, "About the origin."}, \
+    {"rotate", &mesh_turn, OPTIONAL, ALWAYS, "After `scale`."}, \
+    {"translate", &vector, DEFAULT("0"), ALWAYS, "After `rotate`."}
 static const Key mesh_keys[] = {
     {"file", &path, ONE_OF, ALWAYS, "A mesh file."},
     {"box", &box, ONE_OF, ALWAYS, "A block with a corner at the origin, and the sets `xmin` to `zmax`."},
     {"sheet", &sheet, ONE_OF, ALWAYS, "Quads from the origin in the plane y = 0, facing +y."},
     {"nodes", &points, ONE_OF, ALWAYS, "The nodes of a mesh written out here, with the cells below."},
     {"lines", &cells_of_2, OPTIONAL, ALWAYS, "With `nodes`, which are numbered from 0."},
-    {"triangles", &cells_of_3, OPTIONAL, ALWAYS, "With `nodes`."},
-    {"quads", &cells_of_4, OPTIONAL, ALWAYS, "With `nodes`."},
+    SURFACE_KEYS,
     {"tets", &cells_of_4, OPTIONAL, ALWAYS, "With `nodes`."},
     {"hexes", &cells_of_8, OPTIONAL, ALWAYS, "With `nodes`, in VTK's order."},
     {"order", &order, DEFAULT("1"), ALWAYS, "2 turns tet4 into tet10, and numbers the new nodes last."},
-    {"scale", &scale, DEFAULT("1"), ALWAYS, "About the origin, after `order`."},
-    {"rotate", &mesh_turn, OPTIONAL, ALWAYS, "After `scale`."},
-    {"translate", &vector, DEFAULT("0"), ALWAYS, "After `rotate`."},
+    PLACEMENT_KEYS,
 };
 static const Type mesh = {RECORD(mesh_keys), .section = "mesh", .rule = rule_mesh};
 
@@ -283,11 +287,53 @@ static const Key body_keys[] = {
 static const Type body = {RECORD(body_keys), .section = "bodies", .rule = rule_body};
 static const Type bodies = {NAMED(body), .low = 1, .expected = "a mapping from names to bodies, at least one"};
 
+// Obstacles
+
+static const Key plane_keys[] = {
+    {"point", &vector, REQUIRED, ALWAYS, "Any point on it."},
+    {"normal", &direction, REQUIRED, ALWAYS, "Points to the free side. All that lies behind is solid."},
+};
+static const Type plane = {RECORD(plane_keys)};
+static const Key ball_keys[] = {
+    {"center", &vector, REQUIRED, ALWAYS, "Its centre."},
+    {"radius", &positive, REQUIRED, ALWAYS, "Its radius."},
+};
+static const Type ball = {RECORD(ball_keys)};
+static const Key capsule_keys[] = {
+    {"from", &vector, REQUIRED, ALWAYS, "The centre of one rounded end."},
+    {"to", &vector, REQUIRED, ALWAYS, "The centre of the other."},
+    {"radius", &positive, REQUIRED, ALWAYS, "Its radius."},
+};
+static const Type capsule = {RECORD(capsule_keys)};
+static const Key block_keys[] = {
+    {"center", &vector, REQUIRED, ALWAYS, "Its centre."},
+    {"size", &box_size, REQUIRED, ALWAYS, "Its whole edges, along the axes."},
+};
+static const Type block = {RECORD(block_keys)};
+static const Key shell_keys[] = {
+    {"file", &path, ONE_OF, ALWAYS, "A mesh file."},
+    {"nodes", &points, ONE_OF, ALWAYS, "The nodes of a surface written out here, with the cells below."},
+    SURFACE_KEYS,
+    PLACEMENT_KEYS,
+};
+static const Type shell = {RECORD(shell_keys), .rule = rule_mesh};
+static const Key obstacle_keys[] = {
+    {"plane", &plane, ONE_OF, ALWAYS, "A half-space."},
+    {"sphere", &ball, ONE_OF, ALWAYS, "A solid ball."},
+    {"capsule", &capsule, ONE_OF, ALWAYS, "A rod with rounded ends."},
+    {"box", &block, ONE_OF, ALWAYS, "A solid block."},
+    {"mesh", &shell, ONE_OF, ALWAYS, "What a closed surface encloses."},
+    {"friction", &not_negative, DEFAULT("0"), ALWAYS, "Coulomb's coefficient, against every body."},
+    MOTION_KEYS,
+};
+static const Type obstacle = {RECORD(obstacle_keys), .section = "obstacles", .rule = rule_motion};
+static const Type obstacles = {NAMED(obstacle)};
+
 // The scene
 
 static const char *const field_names[FIELD_COUNT] = {
     [FIELD_DISPLACEMENT] = "displacement", [FIELD_VELOCITY] = "velocity", [FIELD_FORCE] = "force",
-    [FIELD_STRESS] = "stress", [FIELD_VON_MISES] = "von_mises"};
+    [FIELD_STRESS] = "stress", [FIELD_VON_MISES] = "von_mises", [FIELD_CONTACT_FORCE] = "contact_force"};
 static const Type field = {CHOICE(field_names)};
 static const Type fields = {ITEMS("a list of fields", field, 0, MANY)};
 static const Key output_keys[] = {
@@ -308,6 +354,7 @@ static const Key scene_keys[] = {
     {"solver", &solver, DEFAULT("{}"), ALWAYS, "How a step is taken."},
     {"curves", &curves, OPTIONAL, ALWAYS, "Factors over time: linear between the points, and constant beyond."},
     {"bodies", &bodies, REQUIRED, ALWAYS, "What deforms."},
+    {"obstacles", &obstacles, OPTIONAL, ALWAYS, "Rigid shapes that the bodies cannot enter."},
     {"output", &output, DEFAULT("{}"), ALWAYS, "What is written, and how often."},
 };
 const Type scene_type = {RECORD(scene_keys), .section = "Top level", .rule = rule_scene};

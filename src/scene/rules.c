@@ -56,7 +56,9 @@ void rule_mesh(Checker *checker, Value *mesh) {
         if (mesh->items[i].type && mesh->items[i].type->rule == rule_cells)
             cells += mesh->items[i].count;
     if (mesh->valid && value_get(mesh, "nodes") && !cells)
-        COMPLAIN(checker, mesh, "'nodes' need cells: lines, triangles, quads, tets or hexes");
+        COMPLAIN(checker, mesh, "'nodes' need cells: %s",
+                 type_key(mesh->type, "tets") ? "lines, triangles, quads, tets or hexes"
+                                              : "triangles or quads");
 }
 
 static void require_invariants(Checker *checker, Value *material) {
@@ -104,7 +106,7 @@ void rule_own_set(Checker *checker, Value *entry) {
         value_fill(entry, "set")->text = entry->name;
 }
 
-static void check_motion(Checker *checker, Value *entry) {
+void rule_motion(Checker *checker, Value *entry) {
     Value *curve = value_get_valid(entry, "curve");
     if (curve && !value_get(entry, "move") && !value_get(entry, "rotate"))
         COMPLAIN(checker, curve, "a curve needs a 'move' or a 'rotate' to scale");
@@ -112,7 +114,7 @@ static void check_motion(Checker *checker, Value *entry) {
 
 void rule_support(Checker *checker, Value *support) {
     rule_own_set(checker, support);
-    check_motion(checker, support);
+    rule_motion(checker, support);
 }
 
 void rule_probes(Checker *checker, Value *probes) {
@@ -200,7 +202,37 @@ static void link_curves(Checker *checker, Value *value, const Value *curves, con
         report_unknown_curve(checker, value, curves);
 }
 
+// Enters BODY.NAME, which begins the history's columns, for each of a body's probes or supports.
+static void name_columns(Names *owners, const Value *body, const char *key, Pool *pool) {
+    const Value *entries = value_get_valid(body, key);
+    for (int i = 0; entries && i < entries->count; i++) {
+        const Value *entry = &entries->items[i];
+        names_put(owners, pool_format(pool, "%s.%s", body->name, entry->name ? entry->name : entry->text),
+                  entry);
+    }
+}
+
+static void check_obstacle_names(Checker *checker, const Value *bodies, const Value *obstacles) {
+    Pool *pool = checker->scratch.pool;
+    Names owners = {0};
+    for (int i = 0; i < bodies->count; i++) {
+        name_columns(&owners, &bodies->items[i], "probes", pool);
+        name_columns(&owners, &bodies->items[i], "supports", pool);
+    }
+    for (int i = 0; i < obstacles->count; i++) {
+        const Value *owner = names_get(&owners, obstacles->items[i].name);
+        if (owner)
+            COMPLAIN(checker, &obstacles->items[i],
+                     "its columns in history.csv would be named like those of %s; rename one of them",
+                     value_key(owner, pool));
+    }
+    names_free(&owners);
+}
+
 void rule_scene(Checker *checker, Value *scene) {
+    const Value *bodies = value_get(scene, "bodies"), *obstacles = value_get(scene, "obstacles");
+    if (bodies && obstacles)
+        check_obstacle_names(checker, bodies, obstacles);
     Value *time = value_get(scene, "time");
     if (time && time->items)
         check_time(checker, time, value_get_valid(value_get(scene, "solver"), "integrator"));

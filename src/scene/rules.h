@@ -16,6 +16,7 @@ void rule_mesh(Checker *checker, Value *mesh);
 void rule_material(Checker *checker, Value *material);
 void rule_corners(Checker *checker, Value *corners);
 void rule_own_set(Checker *checker, Value *entry);
+void rule_motion(Checker *checker, Value *entry);
 void rule_support(Checker *checker, Value *support);
 void rule_probes(Checker *checker, Value *probes);
 void rule_body(Checker *checker, Value *body);

@@ -27,6 +27,7 @@ typedef enum {
     FIELD_FORCE,
     FIELD_STRESS,
     FIELD_VON_MISES,
+    FIELD_CONTACT_FORCE,
     FIELD_COUNT
 } Field;
 
@@ -136,7 +137,7 @@ typedef struct {
         Unconverged unconverged;
     } cg;
     struct {
-        bool iterate; // whether steps are iterated: asked for, or implied by the integrator
+        bool iterate; // whether steps are iterated: asked for, or implied by the integrator or obstacles
         double tolerance;
         int max_iterations;
     } newton;
