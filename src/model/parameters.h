@@ -2,6 +2,7 @@
 #ifndef SINEW_MODEL_PARAMETERS_H
 #define SINEW_MODEL_PARAMETERS_H
 
+#include "mesh/part_tree.h"
 #include "model/topology.h"
 #include "model/variant.h"
 
@@ -43,8 +44,8 @@ struct Parameters {
     LIST(Gauge) gauges;
     LIST(int) gauged_rows;
     LIST(Obstacle) obstacles;
-    LIST(Part) parts;
-    LIST(Branch) branches;
+    PartList parts;
+    BranchList branches;
     double *u, *v; // [3][rows], at step 0
     Spectrum spectrum;
     bool multilevel;
@@ -76,6 +77,7 @@ bool builder_set(VariantBuilder *builder, int b, const char *where, const char *
 
 // A scene's curve, or where it names none, the ramp or a constant.
 Curve builder_curve(VariantBuilder *builder, int curve, bool ramps);
+Motion builder_motion(VariantBuilder *builder, const SceneMotion *scene); // of a support or an obstacle
 
 void add_laws(VariantBuilder *builder, int b);
 bool add_masses(VariantBuilder *builder, int b);
@@ -83,6 +85,7 @@ bool hold_axes(VariantBuilder *builder, int b);
 bool add_initial_state(VariantBuilder *builder, int b); // after the masses and the held axes
 bool add_motions(VariantBuilder *builder, int b);       // after the initial state and the time
 bool add_loads(VariantBuilder *builder, int b);         // after the time
+bool add_obstacles(VariantBuilder *builder);            // after the initial state and the time
 void add_warnings(VariantBuilder *builder);             // last
 void find_free_motions(VariantBuilder *builder, int b); // among the warnings
 

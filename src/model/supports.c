@@ -22,7 +22,7 @@ bool hold_axes(VariantBuilder *builder, int b) {
     return true;
 }
 
-static Motion motion_of(VariantBuilder *builder, const SceneMotion *scene) {
+Motion builder_motion(VariantBuilder *builder, const SceneMotion *scene) {
     Motion motion = {.curve = builder_curve(builder, scene->curve, scene->kind != MOTION_NONE)};
     Vec3 axis = scene->kind == MOTION_ROTATE ? normalized(vec3_from(scene->axis)) : vec3_zero();
     for (int k = 0; k < 3; k++) {
@@ -110,7 +110,7 @@ bool add_motions(VariantBuilder *builder, int b) {
                    pool_allocate(&builder->scratch, (size_t)body->mesh.node_count, sizeof(int[3])),
                    1e-9 * body->diagonal};
     for (int support = 0; support < scene->support_count; support++) {
-        Motion motion = motion_of(builder, &scene->supports[support].motion);
+        Motion motion = builder_motion(builder, &scene->supports[support].motion);
         LIST_PUSH(&builder->parameters->motions, motion);
         MeshSet set;
         if (!builder_set(builder, b, scene->supports[support].where, scene->supports[support].set, &set))

@@ -222,7 +222,7 @@ static bool build(VariantBuilder *builder) {
     for (int b = 0; b < bodies; b++)
         if (!add_motions(builder, b) || !add_loads(builder, b))
             return false;
-    if (!place_attachments(builder) || !add_columns(builder))
+    if (!add_obstacles(builder) || !place_attachments(builder) || !add_columns(builder))
         return false;
     add_settings(builder);
     add_warnings(builder);

@@ -4,10 +4,11 @@
 
 #include "base/text.h"
 #include "model/model.h"
+#include "model/obstacle_surface.h"
 
 typedef struct Parameters Parameters;
 
-typedef struct {
+typedef struct Variant {
     Pool pool;
     const Scene *scene;
     double dt; // step s ends at time s * dt
@@ -17,6 +18,7 @@ typedef struct {
     double *body_mass;    // [bodies]
     TextList columns;     // of history.csv, from `step` on
     TextList warnings;
+    ObstacleSurface obstacle_surface;
     Parameters *parameters;
 } Variant;
 

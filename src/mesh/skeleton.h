@@ -1,0 +1,10 @@
+// The parts that, with a radius around them, make up a solid with its edges rounded.
+#ifndef SINEW_MESH_SKELETON_H
+#define SINEW_MESH_SKELETON_H
+
+#include "mesh/closed_surface.h"
+
+// Appends the surface, moved inward by the radius: its triangles, then its convex edges, then their ends.
+void add_skeleton(PartList *parts, const ClosedSurface *surface, double radius);
+
+#endif
