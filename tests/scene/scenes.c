@@ -104,3 +104,8 @@ const char *differences(const Scene *first, const Scene *second) {
     pool_free(&changes.pool);
     return text;
 }
+
+void expect_only(const char *message, const char *part) {
+    EXPECT_CONTAINS(message, part);
+    cr_expect_null(strchr(message, '\n'), "more than one error: %s", message);
+}

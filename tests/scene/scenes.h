@@ -8,6 +8,8 @@
 
 #define SCENE_SUITE(name) TestSuite(name, .init = temp_folder_enter, .fini = scenes_end)
 #define SETS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define EXPECT_NUMBERS(array, ...) \
+    cr_expect_arr_eq(array, ((double[]){__VA_ARGS__}), sizeof((double[]){__VA_ARGS__}))
 
 extern const char SMALL_SCENE[], FULL_SCENE[];
 
@@ -19,6 +21,9 @@ Scene *load(const char *text, const char *const *overrides);
 
 // The error, which there must be.
 const char *refusal(const char *text, const char *const *overrides);
+
+// One fault gets one line.
+void expect_only(const char *message, const char *part);
 
 // The small scene with a part of its text replaced.
 const char *small_with(const char *old, const char *new);

@@ -8,12 +8,6 @@
 
 SCENE_SUITE(errors);
 
-// One fault gets one line.
-static void expect_only(const char *message, const char *part) {
-    EXPECT_CONTAINS(message, part);
-    cr_expect_null(strchr(message, '\n'), "more than one error: %s", message);
-}
-
 Test(errors, name_the_place_the_key_and_the_cure) {
     const char *const cases[][3] = {
         {"young", "yuong", "a.yaml:5:31: bodies.beam.material.yuong: unknown key; did you mean 'young'?"},

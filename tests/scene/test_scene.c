@@ -5,9 +5,6 @@
 
 SCENE_SUITE(scene);
 
-#define EXPECT_NUMBERS(array, ...) \
-    cr_expect_arr_eq(array, ((double[]){__VA_ARGS__}), sizeof((double[]){__VA_ARGS__}))
-
 Test(scene, has_the_documented_defaults) {
     const Scene *scene = load(SMALL_SCENE, NULL);
     const SceneSolver *solver = &scene->solver;
