@@ -64,6 +64,17 @@ static void print_body(const cJSON *body) {
         printf("           and %d more, which --json lists\n", cJSON_GetArraySize(sets) - LISTED_SETS);
 }
 
+static void print_obstacles(const cJSON *obstacles) {
+    if (cJSON_GetArraySize(obstacles))
+        puts("obstacles");
+    const cJSON *obstacle = NULL;
+    cJSON_ArrayForEach(obstacle, obstacles) {
+        const char *motion = json_text(obstacle, "motion");
+        printf("  %-8s %s, friction %.6g, %s%s\n", obstacle->string, json_text(obstacle, "shape"),
+               json_number(obstacle, "friction"), *motion ? motion : "at rest", *motion ? "s" : "");
+    }
+}
+
 static void print_run(const cJSON *report) {
     printf("run\n  steps    %" PRId64 " of %.6g, %s in %s\n", json_count(report, "steps"),
            json_number(report, "dt"), json_text(report, "integrator"), json_text(report, "precision"));
@@ -80,6 +91,7 @@ static void print_report(const cJSON *report) {
     cJSON_ArrayForEach(item, bodies) {
         print_body(item);
     }
+    print_obstacles(json_get(report, "obstacles"));
     if (json_get(report, "steps"))
         print_run(report);
     fflush(stdout);

@@ -130,7 +130,7 @@ static bool read_bodies(Playback *playback, const char *folder, Error *error) {
 static bool open_fields(Playback *playback, const char *folder, Error *error) {
     bool opened = true;
     for (Field field = 0; opened && field < FIELD_COUNT; field++) {
-        if (field != FIELD_POSITIONS && !playback->run.fields[field])
+        if (field != FIELD_POSITIONS && !playback->run.arrays.fields[field])
             continue;
         int width = field_width(field);
         char *name = text_format("%s.npy", field_name(field));
@@ -142,18 +142,18 @@ static bool open_fields(Playback *playback, const char *folder, Error *error) {
 }
 
 static bool read_obstacles(Playback *playback, const char *folder, Error *error) {
-    static const char triangles[] = "obstacle_triangles.npy", positions[] = "obstacle_positions.npy";
-    if (!playback->frame_count || (!folder_has(folder, triangles) && !folder_has(folder, positions)))
+    if (!playback->frame_count || !playback->run.arrays.has_obstacles)
         return true;
     int64_t corners = 0;
-    int *nodes = load_indices(&playback->pool, folder, triangles, (NpyShape){2, {0, 3}}, &corners, error);
-    if (!nodes || !open_array(&playback->obstacle_positions, folder, positions,
+    int *nodes = load_indices(&playback->pool, folder, OBSTACLE_TRIANGLES_FILE, (NpyShape){2, {0, 3}},
+                              &corners, error);
+    if (!nodes || !open_array(&playback->obstacle_positions, folder, OBSTACLE_POSITIONS_FILE,
                               (NpyShape){3, {playback->frame_count, ANY_SIZE, 3}}, error))
         return false;
     int64_t node_count = playback->obstacle_positions.shape.size[1];
     for (int64_t i = 0; i < corners; i++)
         if (nodes[i] >= node_count || node_count >= INT_MAX || corners >= INT_MAX)
-            return fail_damaged(folder, triangles, error);
+            return fail_damaged(folder, OBSTACLE_TRIANGLES_FILE, error);
     if (!corners)
         return true;
     double *start = playback_read_obstacles(playback, 0, error);

@@ -12,7 +12,13 @@ const char *run_status_name(RunStatus status) {
     return status_names[status];
 }
 
-static void put_progress(cJSON *json, const Progress *progress) {
+RunArrays run_arrays_of(const Scene *scene) {
+    RunArrays arrays = {.has_obstacles = scene->obstacle_count > 0};
+    memcpy(arrays.fields, scene->output.fields, sizeof arrays.fields);
+    return arrays;
+}
+
+static void put_progress(cJSON *json, const Progress *progress, const Scene *scene) {
     cJSON *cg = cJSON_AddObjectToObject(json, "cg");
     json_put_number(cg, "iterations", (double)progress->cg_iterations);
     json_put_number(cg, "unconverged", (double)progress->cg_unconverged);
@@ -22,6 +28,8 @@ static void put_progress(cJSON *json, const Progress *progress) {
     json_put_number(newton, "step_cuts", (double)progress->step_cuts);
     json_put_number(json, "energy_balance", progress->energy_balance);
     json_put_number(json, "smallest_j", progress->smallest_j);
+    if (scene->obstacle_count)
+        json_put_number(json, "worst_penetration", progress->worst_penetration);
 }
 
 static void put_layout(cJSON *json, const Model *model, const Scene *scene) {
@@ -35,6 +43,16 @@ static void put_layout(cJSON *json, const Model *model, const Scene *scene) {
         json_put_number(entry, "first_node", body->first_node);
         json_put_number(entry, "nodes", body->mesh.node_count);
         json_put_number(entry, "cells", body->mesh.cell_count);
+    }
+}
+
+static void put_obstacles(cJSON *json, const Variant *variant) {
+    const int *first_vertex = variant->obstacle_surface.first_vertex;
+    cJSON *obstacles = cJSON_AddObjectToObject(json, "obstacles");
+    for (int i = 0; i < variant->scene->obstacle_count; i++) {
+        cJSON *entry = cJSON_AddObjectToObject(obstacles, variant->scene->obstacles[i].name);
+        json_put_number(entry, "first_vertex", first_vertex[i]);
+        json_put_number(entry, "vertices", first_vertex[i + 1] - first_vertex[i]);
     }
 }
 
@@ -53,9 +71,11 @@ bool record_write(const char *folder, const RunRecord *record, const Model *mode
     json_put_text(json, "digest", record->status == RUN_COMPLETED ? format_hash(record->digest).text : NULL);
     json_put_text(json, "device", device->id);
     json_put_text(json, "precision", precision_name(variant->scene->solver.precision));
-    put_progress(json, &record->progress);
+    put_progress(json, &record->progress, variant->scene);
     json_put_texts(json, "warnings", &variant->warnings);
     put_layout(json, model, variant->scene);
+    if (variant->scene->obstacle_count)
+        put_obstacles(json, variant);
     cJSON_AddItemReferenceToObject(json, "inputs", record->inputs);
     json_put_hash(json, "fingerprint", record->fingerprint);
     return json_write(folder, "run.json", json, error);
@@ -78,7 +98,8 @@ bool stored_run_read(StoredRun *run, const char *folder, Error *error) {
     run->schedule = (Schedule){json_number(json, "dt"), json_count(json, "planned_steps"),
                                json_count(json, "every"), json_count(json, "history_every")};
     for (Field field = 0; field < FIELD_COUNT; field++)
-        run->fields[field] = lists(json_get(json, "fields"), field_name(field));
+        run->arrays.fields[field] = lists(json_get(json, "fields"), field_name(field));
+    run->arrays.has_obstacles = json_get(json, "obstacles") != NULL;
     bool has_schedule = run->schedule.every > 0 && run->schedule.history_every > 0;
     for (run->status = RUN_RUNNING; has_schedule && run->status <= RUN_INTERRUPTED; run->status++)
         if (strcmp(json_text(json, "status"), run_status_name(run->status)) == 0)

@@ -23,12 +23,23 @@ typedef struct {
 bool record_write(const char *folder, const RunRecord *record, const Model *model, const Variant *variant,
                   const Device *device, Error *error);
 
+// The arrays that a folder has, of those that depend on the scene.
+typedef struct {
+    bool fields[FIELD_COUNT];
+    bool has_obstacles;
+} RunArrays;
+
+#define OBSTACLE_POSITIONS_FILE "obstacle_positions.npy"
+#define OBSTACLE_TRIANGLES_FILE "obstacle_triangles.npy"
+
+RunArrays run_arrays_of(const Scene *scene);
+
 // A zeroed one is no run.
 typedef struct {
     cJSON *json;
     RunStatus status;
     Schedule schedule;
-    bool fields[FIELD_COUNT];
+    RunArrays arrays;
 } StoredRun;
 
 bool stored_run_read(StoredRun *run, const char *folder, Error *error);

@@ -10,7 +10,7 @@
 
 // In an order in which they can be removed: a file goes before those that it refers to, and run.json, which
 // says that the rest are sinew's, goes last.
-static TextList file_names(const bool fields[FIELD_COUNT]) {
+static TextList file_names(RunArrays arrays) {
     static const char *const first[] = {CHECKPOINT_FILE, "frames.xdmf", "times.npy"};
     static const char *const last[] = {"history.csv", "nodes.npy",  "cells.npy",
                                        "timing.json", "scene.yaml", "run.json"};
@@ -18,8 +18,12 @@ static TextList file_names(const bool fields[FIELD_COUNT]) {
     for (int i = 0; i < COUNT_OF(first); i++)
         text_list_add(&names, "%s", first[i]);
     for (Field field = 0; field < FIELD_COUNT; field++)
-        if (fields[field])
+        if (arrays.fields[field])
             text_list_add(&names, "%s.npy", field_name(field));
+    if (arrays.has_obstacles) {
+        text_list_add(&names, OBSTACLE_POSITIONS_FILE);
+        text_list_add(&names, OBSTACLE_TRIANGLES_FILE);
+    }
     for (int i = 0; i < COUNT_OF(last); i++)
         text_list_add(&names, "%s", last[i]);
     return names;
@@ -36,6 +40,7 @@ bool run_folder_lock(RunFolder *folder, const char *path, Error *error) {
 void run_folder_close(RunFolder *folder) {
     for (Field field = 0; field < FIELD_COUNT; field++)
         growing_close(&folder->fields[field].file);
+    growing_close(&folder->obstacle_positions.file);
     growing_close(&folder->times.file);
     history_close(&folder->history);
     stored_run_free(&folder->stored);
@@ -50,9 +55,9 @@ bool fail_foreign_file(const char *folder, const char *name, Error *error) {
         folder, name);
 }
 
-bool run_folder_expect_room(const RunFolder *folder, const bool fields[FIELD_COUNT], Error *error) {
-    TextList wanted = file_names(fields);
-    TextList own = folder->stored.json ? file_names(folder->stored.fields) : (TextList){0};
+bool run_folder_expect_room(const RunFolder *folder, RunArrays arrays, Error *error) {
+    TextList wanted = file_names(arrays);
+    TextList own = folder->stored.json ? file_names(folder->stored.arrays) : (TextList){0};
     bool has_room = true;
     for (size_t i = 0; has_room && i < wanted.count; i++)
         if (text_list_find(&own, wanted.items[i]) < 0 && folder_has(folder->path, wanted.items[i]))
@@ -65,7 +70,7 @@ bool run_folder_expect_room(const RunFolder *folder, const bool fields[FIELD_COU
 bool run_folder_clear(RunFolder *folder, Error *error) {
     if (!folder->stored.json)
         return true;
-    TextList names = file_names(folder->stored.fields);
+    TextList names = file_names(folder->stored.arrays);
     bool cleared = copies_remove_page(folder->path, error) && copies_remove_exports(folder->path, "", error);
     for (size_t i = 0; cleared && i < names.count; i++)
         cleared = file_remove(folder->path, names.items[i], error);
@@ -90,9 +95,9 @@ bool run_folder_remove(RunFolder *folder, Error *error) {
 }
 
 bool run_folder_move(RunFolder *from, RunFolder *to, Error *error) {
-    if (!run_folder_expect_room(to, from->stored.fields, error) || !run_folder_clear(to, error))
+    if (!run_folder_expect_room(to, from->stored.arrays, error) || !run_folder_clear(to, error))
         return false;
-    TextList names = file_names(from->stored.fields);
+    TextList names = file_names(from->stored.arrays);
     bool moved = true;
     for (size_t i = names.count - 1; moved && i > 0; i--) {
         char *source = path_join(from->path, names.items[i]), *target = path_join(to->path, names.items[i]);
@@ -120,6 +125,11 @@ bool run_folder_open_files(RunFolder *folder, const Model *model, const Variant 
         opened = frame_array_open(&folder->fields[field], folder->path, name, error);
         free(name);
     }
+    if (opened && scene->obstacle_count) {
+        folder->obstacle_positions =
+            (FrameArray){.type = "<f4", .shape = {3, {frames, variant->obstacle_surface.vertex_count, 3}}};
+        opened = frame_array_open(&folder->obstacle_positions, folder->path, OBSTACLE_POSITIONS_FILE, error);
+    }
     return opened && history_open(&folder->history, folder->path, "history.csv", &variant->columns,
                                   history_bytes, error);
 }
@@ -128,5 +138,6 @@ bool run_folder_sync(const RunFolder *folder, Error *error) {
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (!growing_sync(&folder->fields[field].file, error))
             return false;
-    return growing_sync(&folder->times.file, error) && growing_sync(&folder->history.file, error);
+    return growing_sync(&folder->obstacle_positions.file, error) &&
+           growing_sync(&folder->times.file, error) && growing_sync(&folder->history.file, error);
 }

@@ -8,14 +8,14 @@
 
 #define CHECKPOINT_FILE "checkpoint.bin"
 
-enum { RUN_FOLDER_OPEN_FILES = FIELD_COUNT + 3 };
+enum { RUN_FOLDER_OPEN_FILES = FIELD_COUNT + 4 };
 
 // A zeroed one is closed.
 typedef struct {
     Lock lock;
     const char *path;
     StoredRun stored; // the run that it held when it was locked, if any
-    FrameArray fields[FIELD_COUNT], times;
+    FrameArray fields[FIELD_COUNT], obstacle_positions, times;
     HistoryFile history;
 } RunFolder;
 
@@ -23,8 +23,8 @@ typedef struct {
 bool run_folder_lock(RunFolder *folder, const char *path, Error *error);
 void run_folder_close(RunFolder *folder);
 
-// Fails if a run with these fields would overwrite a file that sinew did not write.
-bool run_folder_expect_room(const RunFolder *folder, const bool fields[FIELD_COUNT], Error *error);
+// Fails if a run with these arrays would overwrite a file that sinew did not write.
+bool run_folder_expect_room(const RunFolder *folder, RunArrays arrays, Error *error);
 bool fail_foreign_file(const char *folder, const char *name, Error *error);
 
 // Removes the stored run's files and no others.
@@ -46,7 +46,7 @@ bool run_folder_open_files(RunFolder *folder, const Model *model, const Variant 
 // Waits until they are on the disk.
 bool run_folder_sync(const RunFolder *folder, Error *error);
 
-// A frame's time is appended after its fields, so every array has at least this many.
+// A frame's time is appended after its other arrays, so every array has at least this many.
 static inline int64_t run_folder_frame_count(const RunFolder *folder) {
     return folder->times.shape.size[0];
 }

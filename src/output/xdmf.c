@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/npy.h"
 #include "output/format.h"
-#include "solver/simulation.h"
+#include "output/record.h"
 
 #include <inttypes.h>
 
@@ -61,7 +61,7 @@ static void put_block(FILE *stream, const CellBlock *block, int first_node) {
     }
 }
 
-bool xdmf_write_mesh(const char *folder, const Model *model, Error *error) {
+static bool write_bodies(const char *folder, const Model *model, Error *error) {
     const ModelBody *end = model->bodies + model->body_count;
     Draft draft;
     if (!open_array(&draft, folder, "nodes.npy", "<f8", (NpyShape){2, {model->node_count, 3}}, error))
@@ -77,49 +77,110 @@ bool xdmf_write_mesh(const char *folder, const Model *model, Error *error) {
     return draft_commit(&draft, error);
 }
 
-#define DATA_ITEM "<DataItem Format=\"Binary\" Endian=\"Little\" "
+static bool write_triangles(const char *folder, const ObstacleSurface *surface, Error *error) {
+    Draft draft;
+    if (!open_array(&draft, folder, OBSTACLE_TRIANGLES_FILE, "<i4",
+                    (NpyShape){2, {surface->triangle_count, 3}}, error))
+        return false;
+    fwrite(surface->triangles, sizeof *surface->triangles, surface->triangle_count, draft.stream);
+    return draft_commit(&draft, error);
+}
 
-static void put_field(FILE *stream, Field field, int64_t frame, int node_count, Precision precision) {
-    int width = field_width(field), size = precision == PRECISION_F32 ? sizeof(float) : sizeof(double);
-    // As a Tensor6, stress would be taken in another order of components, so it is a matrix of one column.
-    const char *kind = width == 1 ? "Scalar" : width == 3 ? "Vector" : "Matrix";
-    if (field == FIELD_POSITIONS)
-        fputs(" <Geometry GeometryType=\"XYZ\">", stream);
-    else
-        fprintf(stream, " <Attribute Name=\"%s\" Center=\"Node\" AttributeType=\"%s\">", field_name(field),
-                kind);
-    // VTK keeps the last frame's geometry if the item's first child is the same, whatever Seek says. The XML
-    // comment makes it differ.
+bool xdmf_write_mesh(const char *folder, const Model *model, const Variant *variant, Error *error) {
+    return write_bodies(folder, model, error) &&
+           (!variant->scene->obstacle_count || write_triangles(folder, &variant->obstacle_surface, error));
+}
+
+#define DATA_ITEM "<DataItem Format=\"Binary\" Endian=\"Little\" "
+#define INTEGER_ITEM DATA_ITEM "NumberType=\"Int\" Precision=\"4\" "
+
+// An array of shape [frames, nodes, width].
+typedef struct {
+    const char *stem;
+    int node_count, width, real_size;
+} NodeArray;
+
+// VTK keeps the last frame's geometry if the item's first child is the same, whatever Seek says. The XML
+// comment makes it differ.
+static void put_item(FILE *stream, NodeArray array, int64_t frame) {
     fprintf(stream,
             DATA_ITEM "NumberType=\"Float\" Precision=\"%d\" Dimensions=\"%d %d%s\" Seek=\"%" PRId64
                       "\"><!--%" PRId64 "-->%s.npy</DataItem>",
-            size, node_count, width, width > 3 ? " 1" : "",
-            NPY_HEADER_SIZE + frame * node_count * width * size, frame, field_name(field));
-    fputs(field == FIELD_POSITIONS ? "</Geometry>\n" : "</Attribute>\n", stream);
+            array.real_size, array.node_count, array.width, array.width > 3 ? " 1" : "",
+            NPY_HEADER_SIZE + frame * array.node_count * array.width * array.real_size, frame, array.stem);
 }
 
-bool xdmf_write_index(const char *folder, const Model *model, const Scene *scene, const Schedule *schedule,
-                      int64_t frame_count, Error *error) {
+static void put_geometry(FILE *stream, NodeArray array, int64_t frame) {
+    fputs(" <Geometry GeometryType=\"XYZ\">", stream);
+    put_item(stream, array, frame);
+    fputs("</Geometry>\n", stream);
+}
+
+static void put_attribute(FILE *stream, NodeArray array, int64_t frame) {
+    // As a Tensor6, stress would be taken in another order of components, so it is a matrix of one column.
+    const char *kind = array.width == 1 ? "Scalar" : array.width == 3 ? "Vector" : "Matrix";
+    fprintf(stream, " <Attribute Name=\"%s\" Center=\"Node\" AttributeType=\"%s\">", array.stem, kind);
+    put_item(stream, array, frame);
+    fputs("</Attribute>\n", stream);
+}
+
+static void open_series(FILE *stream, const char *name) {
+    fprintf(stream, "<Grid Name=\"%s\" GridType=\"Collection\" CollectionType=\"Temporal\">\n", name);
+}
+
+static void open_frame(FILE *stream, const char *name, const Schedule *schedule, int64_t frame) {
+    fprintf(stream, "<Grid Name=\"%s\" GridType=\"Uniform\"><Time Value=\"%s\"/>\n", name,
+            format_number(schedule_frame_time(schedule, frame)).text);
+}
+
+static void put_bodies(FILE *stream, const Model *model, const Scene *scene, const Schedule *schedule,
+                       int64_t frame_count) {
+    CellCounts counts = count_cells(model);
+    int real_size = scene->solver.precision == PRECISION_F32 ? sizeof(float) : sizeof(double);
+    open_series(stream, scene->obstacle_count ? "bodies" : "frames");
+    for (int64_t frame = 0; frame < frame_count; frame++) {
+        open_frame(stream, "bodies", schedule, frame);
+        fprintf(stream,
+                " <Topology TopologyType=\"Mixed\" NumberOfElements=\"%" PRId64 "\">" INTEGER_ITEM
+                "Dimensions=\"%" PRId64 "\" Seek=\"%d\">cells.npy</DataItem></Topology>\n",
+                counts.cells, counts.words, NPY_HEADER_SIZE);
+        for (Field field = 0; field < FIELD_COUNT; field++) {
+            NodeArray array = {field_name(field), model->node_count, field_width(field), real_size};
+            if (scene->output.fields[field])
+                (field == FIELD_POSITIONS ? put_geometry : put_attribute)(stream, array, frame);
+        }
+        fputs("</Grid>\n", stream);
+    }
+    fputs("</Grid>\n", stream);
+}
+
+// A series of their own, so that the bodies' grid has the same points and cells with obstacles as without.
+// In a collection for each frame, VTK would add a number to the two names that changes from frame to frame.
+static void put_obstacles(FILE *stream, const ObstacleSurface *surface, const Schedule *schedule,
+                          int64_t frame_count) {
+    open_series(stream, "obstacles");
+    for (int64_t frame = 0; frame < frame_count; frame++) {
+        open_frame(stream, "obstacles", schedule, frame);
+        fprintf(stream,
+                " <Topology TopologyType=\"Triangle\" NumberOfElements=\"%d\">" INTEGER_ITEM
+                "Dimensions=\"%d 3\" Seek=\"%d\">" OBSTACLE_TRIANGLES_FILE "</DataItem></Topology>\n",
+                surface->triangle_count, surface->triangle_count, NPY_HEADER_SIZE);
+        put_geometry(stream, (NodeArray){"obstacle_positions", surface->vertex_count, 3, sizeof(float)},
+                     frame);
+        fputs("</Grid>\n", stream);
+    }
+    fputs("</Grid>\n", stream);
+}
+
+bool xdmf_write_index(const char *folder, const Model *model, const Variant *variant,
+                      const Schedule *schedule, int64_t frame_count, Error *error) {
     Draft draft;
     if (!draft_open_in(&draft, folder, "frames.xdmf", error))
         return false;
-    CellCounts counts = count_cells(model);
-    fputs("<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\"><Domain>\n"
-          "<Grid Name=\"frames\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",
-          draft.stream);
-    for (int64_t frame = 0; frame < frame_count; frame++) {
-        fprintf(draft.stream,
-                "<Grid Name=\"bodies\" GridType=\"Uniform\"><Time Value=\"%s\"/>\n"
-                " <Topology TopologyType=\"Mixed\" NumberOfElements=\"%" PRId64 "\">" DATA_ITEM
-                "NumberType=\"Int\" Precision=\"4\" Dimensions=\"%" PRId64
-                "\" Seek=\"%d\">cells.npy</DataItem></Topology>\n",
-                format_number(schedule_frame_time(schedule, frame)).text, counts.cells, counts.words,
-                NPY_HEADER_SIZE);
-        for (Field field = 0; field < FIELD_COUNT; field++)
-            if (scene->output.fields[field])
-                put_field(draft.stream, field, frame, model->node_count, scene->solver.precision);
-        fputs("</Grid>\n", draft.stream);
-    }
-    fputs("</Grid>\n</Domain></Xdmf>\n", draft.stream);
+    fputs("<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\"><Domain>\n", draft.stream);
+    put_bodies(draft.stream, model, variant->scene, schedule, frame_count);
+    if (variant->scene->obstacle_count)
+        put_obstacles(draft.stream, &variant->obstacle_surface, schedule, frame_count);
+    fputs("</Domain></Xdmf>\n", draft.stream);
     return draft_commit(&draft, error);
 }

@@ -43,7 +43,8 @@ static void read_progress(const Batch *batch) {
 }
 
 static size_t largest_frame(const Job *job) {
-    size_t largest = 0;
+    const FrameArray *obstacles = &job->folder.obstacle_positions;
+    size_t largest = obstacles->type ? frame_array_frame_bytes(obstacles) : 0;
     for (Field field = 0; field < FIELD_COUNT; field++) {
         const FrameArray *array = &job->folder.fields[field];
         if (array->type && frame_array_frame_bytes(array) > largest)
@@ -144,7 +145,8 @@ static bool write_frames(Batch *batch, Error *error) {
         if (!write_field(batch, field, error))
             return false;
     for (int i = 0; i < batch->count; i++)
-        if (is_due(batch->jobs[i], batch->jobs[i]->next_frame) && !job_end_frame(batch->jobs[i], error))
+        if (is_due(batch->jobs[i], batch->jobs[i]->next_frame) &&
+            !job_end_frame(batch->jobs[i], batch->buffers[i], error))
             return false;
     return true;
 }

@@ -102,8 +102,22 @@ static double output_bytes(const Job *job) {
     double frames = ceil((double)schedule->steps / (double)schedule->every) + 1, numbers = 0;
     for (Field field = 0; field < FIELD_COUNT; field++)
         numbers += job->scene->output.fields[field] ? field_width(field) : 0;
-    return frames * numbers * job->model->node_count *
-           (job->scene->solver.precision == PRECISION_F32 ? 4 : 8);
+    double real_size = job->scene->solver.precision == PRECISION_F32 ? sizeof(float) : sizeof(double);
+    return frames * (numbers * job->model->node_count * real_size +
+                     (double)job->variant->obstacle_surface.vertex_count * sizeof(float[3]));
+}
+
+static void put_obstacles(cJSON *json, const Scene *scene) {
+    static const char *const motions[] = {
+        [MOTION_NONE] = NULL, [MOTION_MOVE] = "move", [MOTION_ROTATE] = "rotate"};
+    cJSON *obstacles = cJSON_AddObjectToObject(json, "obstacles");
+    for (int i = 0; i < scene->obstacle_count; i++) {
+        const SceneObstacle *obstacle = &scene->obstacles[i];
+        cJSON *entry = cJSON_AddObjectToObject(obstacles, obstacle->name);
+        json_put_text(entry, "shape", obstacle_kind_name(obstacle->kind));
+        json_put_number(entry, "friction", obstacle->friction);
+        json_put_text(entry, "motion", motions[obstacle->motion.kind]);
+    }
 }
 
 static bool put_scene(cJSON *json, const Job *job, Error *error) {
@@ -112,6 +126,7 @@ static bool put_scene(cJSON *json, const Job *job, Error *error) {
         if (!put_body(bodies, &job->scene->bodies[i], &job->model->bodies[i].mesh, job->variant->body_mass[i],
                       error))
             return false;
+    put_obstacles(json, job->scene);
     double stable_dt = variant_stable_dt(job->variant);
     json_put_number(json, "stable_dt", stable_dt > 0 ? stable_dt : (double)NAN);
     json_put_text(json, "integrator", integrator_name(job->scene->solver.integrator));

@@ -83,6 +83,21 @@ static void mix(cJSON *inputs, const char *prefix, const char *name, const char 
     free(key);
 }
 
+static bool add_obstacle_meshes(cJSON *inputs, const Scene *scene, KnownFiles *files, Error *error) {
+    for (int i = 0; i < scene->obstacle_count; i++) {
+        const SceneObstacle *obstacle = &scene->obstacles[i];
+        uint64_t hash = 0;
+        if (!obstacle->mesh.path)
+            continue;
+        if (!hash_file(&hash, obstacle->mesh.path, &obstacle->mesh, files, error)) {
+            error_prefix(error, "%s: ", obstacle->mesh_where);
+            return false;
+        }
+        mix(inputs, "obstacles", obstacle->name, ".mesh", hash);
+    }
+    return true;
+}
+
 bool inputs_add(cJSON *inputs, const Scene *scene, const Model *model, KnownFiles *files, Error *error) {
     for (int i = 0; i < scene->curve_count; i++) {
         const SceneCurve *curve = &scene->curves[i];
@@ -105,7 +120,7 @@ bool inputs_add(cJSON *inputs, const Scene *scene, const Model *model, KnownFile
             mix(inputs, "bodies", body->name, ".initial.positions", hash);
         }
     }
-    return true;
+    return add_obstacle_meshes(inputs, scene, files, error);
 }
 
 uint64_t inputs_hash(const cJSON *inputs, uint64_t seed) {

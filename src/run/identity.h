@@ -15,7 +15,7 @@ typedef LIST(KnownFile) KnownFiles;
 void known_files_free(KnownFiles *files);
 
 // Mixes a hash of each curve, array of initial positions and mesh file into `inputs`, under the scene's key
-// for it. Meshes are taken from the model, or read if that is NULL.
+// for it. The bodies' meshes are taken from the model, or read if that is NULL.
 bool inputs_add(cJSON *inputs, const Scene *scene, const Model *model, KnownFiles *files, Error *error);
 
 uint64_t hash_text(const char *text, uint64_t seed);

@@ -56,7 +56,7 @@ bool job_write_record(const Job *job, const Device *device, Error *error) {
 
 static bool write_index(Job *job, int64_t frames, Error *error) {
     job->indexed_frames = frames;
-    return xdmf_write_index(job->folder.path, job->model, job->scene, &job->record.schedule, frames, error);
+    return xdmf_write_index(job->folder.path, job->model, job->variant, &job->record.schedule, frames, error);
 }
 
 bool job_write_index(Job *job, Error *error) {
@@ -73,11 +73,11 @@ static bool start_folder(Job *job, int64_t frames, const Device *device, Error *
         return false;
     if (!frames)
         job->record.fingerprint = inputs_hash(job->record.inputs, hash_text(yaml, 0));
-    bool started =
-        (frames || run_folder_clear(folder, error)) && job_write_record(job, device, error) &&
-        file_replace(folder->path, "scene.yaml", yaml, strlen(yaml), error) &&
-        (frames ? write_index(job, frames, error) : xdmf_write_mesh(folder->path, job->model, error)) &&
-        run_folder_open_files(folder, job->model, job->variant, frames, job->history_bytes, error);
+    bool started = (frames || run_folder_clear(folder, error)) && job_write_record(job, device, error) &&
+                   file_replace(folder->path, "scene.yaml", yaml, strlen(yaml), error) &&
+                   (frames ? write_index(job, frames, error)
+                           : xdmf_write_mesh(folder->path, job->model, job->variant, error)) &&
+                   run_folder_open_files(folder, job->model, job->variant, frames, job->history_bytes, error);
     free(yaml);
     return started;
 }
@@ -123,10 +123,15 @@ bool job_add_row(Job *job, const double *row, Error *error) {
     return true;
 }
 
-bool job_end_frame(Job *job, Error *error) {
+bool job_end_frame(Job *job, void *buffer, Error *error) {
     const Schedule *schedule = &job->record.schedule;
     double time = schedule_frame_time(schedule, run_folder_frame_count(&job->folder));
     job->next_frame = schedule_next(schedule, job->next_frame, schedule->every);
+    if (job->scene->obstacle_count) {
+        obstacle_surface_at(job->variant, time, buffer);
+        if (!frame_array_append(&job->folder.obstacle_positions, buffer, error))
+            return false;
+    }
     return frame_array_append(&job->folder.times, &time, error);
 }
 

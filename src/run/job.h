@@ -43,8 +43,10 @@ static inline bool job_has_folder(const Job *job) {
 
 bool job_start(Job *job, Simulation *simulation, int index, const Device *device, Error *error);
 bool job_add_row(Job *job, const double *row, Error *error);
-bool job_end_frame(Job *job, Error *error); // after its fields have been appended
 bool job_save(Job *job, Simulation *simulation, int index, bool sync, Error *error);
+
+// After the frame's fields have been appended. The buffer has room for a frame of any array.
+bool job_end_frame(Job *job, void *buffer, Error *error);
 
 // Brings frames.xdmf and run.json up to date.
 bool job_write_index(Job *job, Error *error);

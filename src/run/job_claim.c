@@ -111,7 +111,7 @@ bool job_claim_folder(Job *job, const char *path, ExistingRun existing, Error *e
     bool hashed = inputs_add(job->record.inputs, job->scene, job->model, &files, error);
     known_files_free(&files);
     return hashed && (!resumes || resume(job, error)) &&
-           run_folder_expect_room(&job->folder, job->scene->output.fields, error);
+           run_folder_expect_room(&job->folder, run_arrays_of(job->scene), error);
 }
 
 RunFolder job_release_folder(Job *job) {

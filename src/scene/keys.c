@@ -318,11 +318,11 @@ static const Key shell_keys[] = {
 };
 static const Type shell = {RECORD(shell_keys), .rule = rule_mesh};
 static const Key obstacle_keys[] = {
-    {"plane", &plane, ONE_OF, ALWAYS, "A half-space."},
-    {"sphere", &ball, ONE_OF, ALWAYS, "A solid ball."},
-    {"capsule", &capsule, ONE_OF, ALWAYS, "A rod with rounded ends."},
-    {"box", &block, ONE_OF, ALWAYS, "A solid block."},
-    {"mesh", &shell, ONE_OF, ALWAYS, "What a closed surface encloses."},
+    [OBSTACLE_PLANE] = {"plane", &plane, ONE_OF, ALWAYS, "A half-space."},
+    [OBSTACLE_SPHERE] = {"sphere", &ball, ONE_OF, ALWAYS, "A solid ball."},
+    [OBSTACLE_CAPSULE] = {"capsule", &capsule, ONE_OF, ALWAYS, "A rod with rounded ends."},
+    [OBSTACLE_BOX] = {"box", &block, ONE_OF, ALWAYS, "A solid block."},
+    [OBSTACLE_MESH] = {"mesh", &shell, ONE_OF, ALWAYS, "What a closed surface encloses."},
     {"friction", &not_negative, DEFAULT("0"), ALWAYS, "Coulomb's coefficient, against every body."},
     MOTION_KEYS,
 };
@@ -374,4 +374,8 @@ const char *field_name(Field which) {
 
 const char *material_model_name(MaterialModel which) {
     return model_names[which];
+}
+
+const char *obstacle_kind_name(ObstacleKind which) {
+    return obstacle_keys[which].name;
 }

@@ -183,6 +183,7 @@ const char *integrator_name(Integrator which);
 const char *precision_name(Precision which);
 const char *field_name(Field which);
 const char *material_model_name(MaterialModel which);
+const char *obstacle_kind_name(ObstacleKind which);
 
 // Reads a file and applies overrides of the form KEY=VALUE. Reports all of the scene's errors at once.
 Scene *scene_load(const char *path, const char *const *overrides, int override_count, Error *error);

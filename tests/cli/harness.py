@@ -128,7 +128,7 @@ def assert_sound(folder, whole):
     if (folder / "frames.xdmf").exists():
         index = (folder / "frames.xdmf").read_text()
         assert index.endswith("</Xdmf>\n")
-        assert index.count("<Time ") <= frame_count(folder)
+        assert all(series.count("<Time ") <= frame_count(folder) for series in index.split("Temporal"))
     if (folder / "run.json").exists() and record(folder)["status"] == "completed":
         assert results(folder) == results(whole)
     return frame_count(folder)

@@ -48,6 +48,9 @@ SHEET = "v 0.6 0 0\nv 0.7 0 0\nv 0.7 0 0.2\nv 0.6 0 0.2\nv 0.65 0 0.4\nf 1 2 3 4
 
 BLOW_UP = sets("solver.integrator=forward_euler", "time.dt=0.02", "output.every=1")
 
+# A slab that rises towards the bodies, and does not reach them.
+SLAB = sets("obstacles.slab={box: {center: [0.4, -0.3, 0.2], size: [1, 0.01, 0.6]}, move: [0, 0.06, 0]}")
+
 
 def run_zoo(*options):
     inputs = {"zoo.yaml": ZOO, "sheet.obj": SHEET, "grow.csv": "0,0\n1,1\n"}
@@ -67,11 +70,6 @@ def run_until_signal(number=signal.SIGTERM):
     return Path("stopped")
 
 
-def add_obstacle(folder):
-    """A square under the bodies, which rises. Returns its triangles and positions."""
-    triangles = np.array([[0, 2, 1], [0, 3, 2]], np.int32)
-    square = np.array([[-0.1, -0.2, -0.1], [0.9, -0.2, -0.1], [0.9, -0.2, 0.5], [-0.1, -0.2, 0.5]])
-    positions = np.array([square + [0, 0.02 * frame, 0] for frame in range(frame_count(folder))], np.float32)
-    np.save(folder / "obstacle_triangles.npy", triangles)
-    np.save(folder / "obstacle_positions.npy", positions)
-    return triangles, positions
+def obstacles_of(folder):
+    """Their triangles, and their vertices in each frame."""
+    return np.load(folder / "obstacle_triangles.npy"), np.load(folder / "obstacle_positions.npy")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import pyvista
 from harness import YOUNG, contents, frame_count, sets, sinew
-from shown_runs import BLOW_UP, add_obstacle, run_until_signal, run_zoo
+from shown_runs import BLOW_UP, SLAB, obstacles_of, run_until_signal, run_zoo
 
 
 def names(folder):
@@ -41,10 +41,10 @@ def test_meshio_reads_every_kind_of_cell_and_the_exact_fields(precision):
 
 
 def test_pyvista_plays_the_same_cells_as_in_the_xdmf_and_the_obstacles():
-    run = run_zoo()
-    triangles, corners = add_obstacle(run)
+    run = run_zoo(*SLAB)
+    triangles, corners = obstacles_of(run)
     sinew("export", run, "--to", "vtu", "-o", "far/away")
-    cells = pyvista.read(run / "frames.xdmf")
+    cells = pyvista.read(run / "frames.xdmf")["bodies"]
     reader = pyvista.get_reader("far/away/frames.pvd")
     assert reader.time_values == list(np.load(run / "times.npy"))
     for frame, positions in enumerate(np.load(run / "positions.npy")):
@@ -70,15 +70,17 @@ def test_an_obj_is_a_closed_surface_that_faces_out(mesh):
 
 
 def test_an_obj_has_an_object_for_each_body_and_the_obstacles():
-    run = run_zoo()
-    triangles, corners = add_obstacle(run)
+    run = run_zoo(*SLAB)
+    triangles, corners = obstacles_of(run)
     sinew("export", run, "--to", "obj")
     path = run / "obj/frame_00003.obj"
     objects = [line.split()[1:] for line in path.read_text().splitlines() if line.startswith("o ")]
     odd = "</script><img_src=x_onerror=alert(1)>__&"
     assert objects == [["tets"], ["quadratic"], [odd], ["sheet"], ["rope"], ["obstacles"]]
     mesh = meshio.read(path)
-    assert np.array_equal(mesh.points[mesh.cells[-1].data[-2:]].astype(np.float32), corners[3][triangles])
+    assert np.array_equal(
+        mesh.points[mesh.cells[-1].data[-len(triangles) :]].astype(np.float32), corners[3][triangles]
+    )
     rope = [line.split()[1:] for line in path.read_text().splitlines() if line.startswith("l ")]
     assert np.array_equal(
         mesh.points[np.array(rope, int) - 1], np.load(run / "positions.npy")[3][[[-4, -2], [-2, -1]]]
@@ -107,8 +109,7 @@ def test_a_sweep_exports_a_folder_for_each_variant_that_has_one():
 
 
 def test_an_export_replaces_an_earlier_one_whole():
-    sinew("run", "beam.yaml")
-    add_obstacle(Path("out/beam"))
+    sinew("run", "beam.yaml", *SLAB)
     sinew("export", "out/beam", "--to", "vtu", "-o", "frames")
     Path("frames/notes.txt").write_text("mine")
     sinew("run", "beam.yaml", "-o", "short", *sets("time.steps=1"))
@@ -143,8 +144,7 @@ DAMAGE = [
 
 @pytest.mark.parametrize(("name", "damage"), DAMAGE)
 def test_a_damaged_array_is_named_and_nothing_is_written(name, damage):
-    sinew("run", "beam.yaml", "-o", "run")
-    add_obstacle(Path("run"))
+    sinew("run", "beam.yaml", "-o", "run", *SLAB)
     np.save(f"run/{name}", damage(np.load(f"run/{name}")))
     before = names("run")
     assert name in sinew("export", "run", "--to", "obj", status=2).stderr

@@ -11,7 +11,7 @@ import pytest
 from harness import STIFFNESS, YOUNG, frame_count, read_csv, record, sets, sinew
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
-from shown_runs import BLOW_UP, ODD_NAME, add_obstacle, run_until_signal, run_zoo
+from shown_runs import BLOW_UP, ODD_NAME, SLAB, run_until_signal, run_zoo
 
 PICTURE = """async () => {
     await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
@@ -103,8 +103,7 @@ def test_the_slider_moves_the_body_the_clock_and_the_plots(view):
 
 
 def test_every_kind_of_cell_and_the_obstacles_are_drawn_and_names_stay_text(view):
-    run = run_zoo()
-    add_obstacle(run)
+    run = run_zoo(*SLAB)
     page = view(run)
     expect(page.locator("h1")).to_have_text(f"<!--<script>{ODD_NAME}")
     expect(page.locator("#parts label")).to_have_text(

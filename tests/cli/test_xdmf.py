@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import sets, sinew
+from shown_runs import SLAB, obstacles_of
 
 pyvista = pytest.importorskip("pyvista")
 Cell = pyvista.CellType
@@ -52,9 +53,21 @@ def test_every_kind_of_cell_plays(names):
 
 @pytest.mark.parametrize("precision", ["f32", "f64"])
 def test_fields_come_with_each_frame(precision):
-    fields = ["displacement", "velocity", "force", "stress", "von_mises"]
+    fields = ["displacement", "velocity", "force", "stress", "von_mises", "contact_force"]
     sinew("run", "beam.yaml", "--precision", precision, *sets(f"output.fields={fields}"))
     for index, grid in enumerate(frames("out/beam")):
         assert np.array_equal(grid.points, np.load("out/beam/positions.npy")[index])
         for field in fields:
             assert np.array_equal(grid.point_data[field], np.load(f"out/beam/{field}.npy")[index])
+
+
+@pytest.mark.parametrize("precision", ["f32", "f64"])
+def test_obstacles_are_a_block_beside_the_bodies(precision):
+    sinew("run", "beam.yaml", "--precision", precision, *SLAB)
+    triangles, vertices = obstacles_of(Path("out/beam"))
+    for index, blocks in enumerate(frames("out/beam")):
+        assert blocks.keys() == ["bodies", "obstacles"]
+        assert np.array_equal(blocks["bodies"].points, np.load("out/beam/positions.npy")[index])
+        assert np.array_equal(blocks["bodies"]["velocity"], np.load("out/beam/velocity.npy")[index])
+        assert np.array_equal(blocks["obstacles"].points, vertices[index])
+        assert np.array_equal(blocks["obstacles"].cells_dict[Cell.TRIANGLE], triangles)

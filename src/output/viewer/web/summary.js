@@ -29,6 +29,7 @@ function showRunVerdict(run) {
     ],
     ["Energy balance", formatNumber(run.energy_balance)],
     ["Smallest J", run.smallest_j !== null && formatNumber(run.smallest_j)],
+    ["Worst penetration", "worst_penetration" in run && formatNumber(run.worst_penetration)],
     ["Digest", run.digest],
     ["Made by", `sinew ${run.version} on ${run.device}, in ${run.precision}`],
   ]);
