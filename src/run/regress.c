@@ -74,9 +74,13 @@ static bool record(Regression *regression, Scene *scene, Error *error) {
     Job *job = &regression->run.job;
     regression->folder =
         text_format("%s/.%s.recording", regression->options->references, regression->test->name);
-    if (!single_prepare(&regression->run, scene, error) ||
-        !job_claim_folder(job, regression->reference, regression->settings->existing, error))
+    if (!single_prepare(&regression->run, scene, error))
         return false;
+    if (!job_claim_folder(job, regression->reference, regression->settings->existing, error)) {
+        if (job_has_folder(job))
+            run_folder_leave(&job->folder);
+        return false;
+    }
     RunFolder reference = job_release_folder(job);
     const StoredRun *stored = &reference.stored;
     bool is_recorded = regression->settings->existing == EXISTING_RESUME && stored->json &&
