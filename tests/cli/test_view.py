@@ -109,6 +109,7 @@ def test_every_kind_of_cell_and_the_obstacles_are_drawn_and_names_stay_text(view
     expect(page.locator("#parts label")).to_have_text(
         ["tets", "quadratic", ODD_NAME, "sheet", "rope", "obstacles"]
     )
+    expect(page.locator("#facts")).to_contain_text("Worst penetration0")
     assert page.locator("img").count() == 0
     boxes = page.locator("#parts input").all()
     area = covered(page).sum()
