@@ -99,5 +99,5 @@ bool add_obstacles(VariantBuilder *builder) {
         add_obstacle_surface(builder, surfaces);
     for (int i = 0; i < scene->obstacle_count; i++)
         closed_surface_free(&surfaces[i]);
-    return built;
+    return built && check_starts_outside(builder);
 }

@@ -8,6 +8,9 @@
 // `surfaces` has one for each obstacle, which is empty unless that is a box or a mesh. The others get theirs.
 void add_obstacle_surface(VariantBuilder *builder, ClosedSurface *surfaces);
 
+// Fails if a body starts deeper in an obstacle than it may rest.
+bool check_starts_outside(VariantBuilder *builder);
+
 static inline Point starting_place(const VariantBuilder *builder, int row) {
     const Topology *t = builder->model->topology;
     const double *u = builder->parameters->u + row;
