@@ -4,6 +4,7 @@
 #define SINEW_KERNELS_BATCH_H
 
 #include "model/tables.h"
+#include "physics/contact.h"
 #include "physics/integrator.h"
 
 #include <stddef.h>
@@ -14,15 +15,17 @@ enum {
     DO_RETRY = 1 << 1,    // with DO_BEGIN: go back to the remembered state instead
     DO_MOVE = 1 << 2,     // move the trial state along the correction
     DO_PREDICT = 1 << 3,  // with DO_MOVE: first move it as predicted
-    DO_EVALUATE = 1 << 4, // residual, energies and tangents
-    DO_ASSEMBLE = 1 << 5,
-    DO_COARSEN = 1 << 6, // rebuild the multilevel preconditioner
-    DO_SOLVE = 1 << 7,
-    DO_ADVANCE = 1 << 8, // with DO_FINISH: take the correction as a whole linearised step
-    DO_FINISH = 1 << 9,  // reactions and work
-    DO_GAUGE = 1 << 10,
-    DO_STRESS = 1 << 11,
-    DO_EXPLICIT = 1 << 12,
+    DO_DETECT = 1 << 4,   // find the contacts and their forces, and the residual with those
+    DO_EVALUATE = 1 << 5, // residual, energies and tangents
+    DO_MARK = 1 << 6,     // remember the trial state as one that is clear of the obstacles
+    DO_ASSEMBLE = 1 << 7,
+    DO_COARSEN = 1 << 8, // rebuild the multilevel preconditioner
+    DO_SOLVE = 1 << 9,
+    DO_ADVANCE = 1 << 10, // with DO_FINISH: take the correction as a whole linearised step
+    DO_FINISH = 1 << 11,  // reactions and work
+    DO_GAUGE = 1 << 12,
+    DO_STRESS = 1 << 13,
+    DO_EXPLICIT = 1 << 14,
 };
 
 // How a correction changes the state. The matrix is displacement K + velocity C + acceleration M.
@@ -41,6 +44,11 @@ typedef struct {
 } NewtonControl;
 
 typedef struct {
+    double slack; // see kernels/revise.h
+    bool cleared; // the sites' ways start at the marked state, and not at the step's start
+} ContactControl;
+
+typedef struct {
     unsigned todo;
     bool iterated;   // Newton's method: exact tangents, and damping with the tangent at the step's start
     bool multilevel; // else Jacobi
@@ -52,9 +60,10 @@ typedef struct {
     double advance;      // the share of the correction that DO_MOVE takes
     double spring_floor; // see spring_side_stiffness
     NewtonControl newton;
+    ContactControl contact;
 } Control;
 
-// Sums over the rows and cells. Norms are squared.
+// Sums over the rows, cells and sites. Norms are squared.
 typedef enum {
     TOTAL_RESIDUAL,
     TOTAL_EXTERNAL,
@@ -71,10 +80,16 @@ typedef enum {
     TOTAL_CELL_ENERGY,
     TOTAL_CELL_POWER,
     TOTAL_SMALLEST_J,
-    TOTAL_BAD_CELL,  // the least cell, counting in bundles, whose energy is not finite
-    TOTAL_RUN_WORK,  // this and the next grow over all explicit steps
-    TOTAL_RUN_LOSS,  // at the rows
-    TOTAL_CELL_LOSS, // in the cells
+    TOTAL_BAD_CELL,     // the least cell, counting in bundles, whose energy is not finite
+    TOTAL_RUN_WORK,     // this and the next grow over all explicit steps
+    TOTAL_RUN_LOSS,     // at the rows
+    TOTAL_CELL_LOSS,    // in the cells
+    TOTAL_RUN_DRIVE,    // the obstacles' work, over all explicit steps
+    TOTAL_OPENING_WORK, // theirs in an implicit step, by the forces at its start
+    TOTAL_CLOSING_WORK, // and by those at its end
+    TOTAL_CONTACT_LOSS,
+    TOTAL_LEAST_GAP,
+    TOTAL_DEEP_SITE, // the least site that is too deep in an obstacle
     TOTAL_COUNT
 } Total;
 
@@ -91,8 +106,16 @@ typedef struct {
 // earliest step of the call, then the greatest speed, then the least row.
 enum { BLOWUP_ROW_BITS = 28, BLOWUP_STEP_SHIFT = 44, MAX_STEPS_PER_CALL = 1 << 19 };
 
+// How the workers of explicit steps agree on contact. Each only ever grows.
+typedef struct {
+    unsigned long long touching, unsettled;    // the stamp of the last correction in which some site was so
+    unsigned long long depth;                  // the bits of the worst penetration
+    unsigned long long jammed_step, deep_site; // 0 for none; the site's number is one less
+} ContactFlags;
+
 typedef struct {
     CgResult cg;
+    ContactFlags contact;
     unsigned long long blowup; // 0 for none
     double totals[TOTAL_COUNT];
 } Outcome;
@@ -108,13 +131,14 @@ typedef struct {
     int variants, rows, slices, ranks;
     int solid_blocks, bundles, corner_count;
     int groups, group_pair_count, coarse_stride;
+    int obstacle_count, site_count, site_bundles, site_slots;
     int spring_shift; // a spring's entry is its other row, with its law in the bits from here up
     int partial_stride, subtotal_count, max_gauges;
     int64_t record_count; // of one layer: the tangents at the trial state, or at the step's start
     Solids solids;
     Integrator integrator;
     bool implicit;
-    bool bare; // no variant has loads, motions, a gravity curve or stiffness damping
+    bool bare; // no variant has loads, motions, obstacles, a gravity curve or stiffness damping
 
     Control *controls; // [variants]
     Outcome *outcomes; // [variants]
@@ -132,6 +156,9 @@ typedef struct {
     uint32_t *pair_start, *pairs; // for each entry of the columns, the pairs of corners that add to it
     int *group_start, *slice_group;
     GroupPair *group_pairs;
+    Site *sites; // this and the next are as in the Topology
+    int *touch_start, *touches;
+    Point *places;
 
     // The rest belongs to variant 0; another variant's lies a multiple of variant_bytes further on.
     size_t variant_bytes;
@@ -150,6 +177,10 @@ typedef struct {
     CurvePoint *curves;
     Gauge *gauges;
     int *gauged_rows;
+    Obstacle *obstacles;
+    Part *parts;
+    Branch *branches;
+    real *row_stiffness, *lumped_mass; // by row, with obstacles; the former is an upper bound
 
     real *u, *v, *a; // displacement, velocity, acceleration
     real *u_start, *v_start, *a_start;
@@ -161,6 +192,15 @@ typedef struct {
     real *records;                    // [layers][record_count][3]
     double *partials;                 // [TOTAL_COUNT][partial_stride]
     double *subtotals;                // [TOTAL_COUNT][subtotal_count]
+
+    Pose *poses;                            // [obstacles][2] at the step's start and end
+    uint8_t *contact_counts, *start_counts; // by site: now, and at the step's start
+    Contact *contacts;                      // [site_slots][site_count]
+    ContactMemory *start_contacts;
+    real *contact_force;
+    real *contact_in_a; // the contact force that Newmark's acceleration holds
+    real *u_clear;      // see DO_MARK
+    double *yields;     // by row: how far a unit force of one of its contacts moves it in an explicit step
 
     // The matrix is applied as (A x)[i] = (own[i] + extra[i]) x[i] + sum of A[i][j] (x[j] - x[i]). Internal
     // forces ignore a translation, and in this form rounding cannot make them notice one.
@@ -185,8 +225,13 @@ typedef struct {
 #define PASSES(X) \
     X(begin_step, DO_BEGIN, batch->slices) \
     X(move_trial, DO_MOVE, batch->slices) \
+    X(place_obstacles, DO_BEGIN, batch->obstacle_count) \
+    X(follow_contacts, DO_MOVE, batch->site_bundles) \
+    X(detect_contacts, DO_DETECT, batch->site_bundles) \
+    X(gather_contacts, DO_MOVE | DO_DETECT, batch->sites ? batch->slices : 0) \
     X(evaluate_cells, DO_EVALUATE, batch->bundles) \
-    X(evaluate_rows, DO_EVALUATE, batch->slices) \
+    X(evaluate_rows, DO_EVALUATE | DO_DETECT, batch->slices) \
+    X(mark_clear, DO_MARK, batch->slices) \
     X(assemble_blocks, DO_ASSEMBLE, batch->ranks) \
     X(assemble_diagonal, DO_ASSEMBLE, batch->slices) \
     X(follow_slices, DO_ASSEMBLE, batch->groups ? batch->slices : 0) \
@@ -198,8 +243,9 @@ typedef struct {
     X(sweep_rest, DO_COARSEN, batch->groups *RIGID_MODES) \
     X(store_inverse, DO_COARSEN, batch->groups *RIGID_MODES) \
     X(finish_step, DO_FINISH, batch->slices) \
-    X(add_subtotals, DO_EVALUATE | DO_FINISH, TOTAL_COUNT * batch->subtotal_count) \
-    X(add_totals, DO_EVALUATE | DO_FINISH, TOTAL_COUNT) \
+    X(settle_contacts, DO_FINISH, batch->implicit ? batch->site_bundles : 0) \
+    X(add_subtotals, DO_DETECT | DO_EVALUATE | DO_FINISH, TOTAL_COUNT * batch->subtotal_count) \
+    X(add_totals, DO_DETECT | DO_EVALUATE | DO_FINISH, TOTAL_COUNT) \
     X(read_gauges, DO_GAUGE, batch->max_gauges) \
     X(stress_cells, DO_STRESS, batch->bundles) \
     X(stress_rows, DO_STRESS, batch->slices)

@@ -2,6 +2,7 @@
 #ifndef SINEW_KERNELS_EXPLICIT_H
 #define SINEW_KERNELS_EXPLICIT_H
 
+#include "kernels/explicit_contact.h"
 #include "kernels/forces.h"
 
 #include <string.h>
@@ -98,6 +99,14 @@ SHARED void simple_update(View view, const Stage *stage, const LaneVec3 *evaluat
     }
 }
 
+// Forward Euler would let a contact's force act a step late, and the contact would ring. Its rows take the
+// symplectic step instead.
+SHARED void hasten_contacts(View view, const Stage *stage, int slice, const LaneVec3 *a, OwnState *state) {
+    FOR_LANES (lane)
+        if (!vec3_is_zero(load(VECTOR(view, contact_force), slice * LANES + lane)))
+            lane_add(&state->u, lane, scale(stage->reach * stage->reach, lane_get(a, lane)));
+}
+
 SHARED void rk4_update(View view, const Stage *stage, int slice, const LaneVec3 *evaluated, const LaneVec3 *a,
                        OwnState *state) {
     Vector second = stage_vector(view, 2), third = stage_vector(view, 3);
@@ -190,6 +199,8 @@ SHARED void stage_rows(View view, const Stage *stage, int slice) {
         rk4_update(view, stage, slice, &forces.own.v, &a, &next);
     else
         simple_update(view, stage, &forces.own.v, &a, &next);
+    if (!view.bare && view.batch->sites && view.batch->integrator == INTEGRATOR_FORWARD_EULER)
+        hasten_contacts(view, stage, slice, &a, &next);
     if (stage->state.has_attachments)
         prescribe(view, stage, slice, &next.u, &next.v, work);
     FOR_LANES (lane) {
@@ -220,30 +231,42 @@ SHARED void return_from_stage(Team team, View view) {
         }
 }
 
+SHARED void run_stage(Team team, View view, const Stage *stage) {
+    if (view.solids != SOLIDS_NONE) {
+        FOR_SHARE (team, bundle, view.batch->bundles)
+            stage_cells(view, stage, bundle);
+        team_sync(team);
+    }
+    FOR_SHARE (team, slice, view.batch->slices) {
+        int next = next_in_share(team, slice, view.batch->slices);
+        if (next >= 0)
+            expect_rows(view, stage, next);
+        stage_rows(view, stage, slice);
+    }
+    team_sync(team);
+}
+
 SHARED void explicit_steps(Team team, View view) {
     enum { STEPS_BETWEEN_LOOKS = 64 };
     int steps = view.control->steps, stages = view.batch->integrator == INTEGRATOR_RK4 ? 4 : 1;
     const Settings settings = *OWN(view, settings);
     double count = (double)view.control->first_step;
+    bool has_contact = !view.bare && view.batch->sites;
     for (int step = 0; step < steps; step++) {
+        if (has_contact)
+            prepare_contact(team, view, count + step, step == 0);
         for (int index = 0; index < stages; index++) {
             Stage stage = plan_stage(view, &settings, count + step, step, index);
-            if (view.solids != SOLIDS_NONE) {
-                FOR_SHARE (team, bundle, view.batch->bundles)
-                    stage_cells(view, &stage, bundle);
-                team_sync(team);
-            }
-            FOR_SHARE (team, slice, view.batch->slices) {
-                int next = next_in_share(team, slice, view.batch->slices);
-                if (next >= 0)
-                    expect_rows(view, &stage, next);
-                stage_rows(view, &stage, slice);
-            }
-            team_sync(team);
+            run_stage(team, view, &stage);
+            if (has_contact && stage.last &&
+                (has_blown_up(view, step) || !correct_contact(team, view, stage.next_u, stage.next_v, step)))
+                return;
         }
         if (step % STEPS_BETWEEN_LOOKS == STEPS_BETWEEN_LOOKS - 1 && has_blown_up(view, step))
             return;
     }
+    if (has_contact)
+        team_sync(team); // the sites have read their rows
     if (stages == 1 && steps % 2 == 1)
         return_from_stage(team, view);
 }

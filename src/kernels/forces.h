@@ -10,7 +10,7 @@ typedef struct {
     OwnState own;
     real mass[LANE_SLOTS];
     uint32_t tags[LANE_SLOTS];
-    LaneVec3 internal; // elastic and damping
+    LaneVec3 internal; // elastic, damping and contact
     LaneVec3 applied;  // gravity and loads
     LaneVec3 momentum;
     real energy[LANE_SLOTS]; // of springs
@@ -67,6 +67,9 @@ SHARED void row_forces(View view, State state, int slice, RowForces *forces) {
         forces->energy[SLOT(lane)] = sums.energy[SLOT(lane)] / 2;
         forces->power[SLOT(lane)] = real_fma(drag, dot(momentum, v), sums.power[SLOT(lane)] / 2);
     }
+    if (!view.bare && view.batch->sites)
+        FOR_LANES (lane)
+            lane_add(&forces->internal, lane, load(VECTOR(view, contact_force), slice * LANES + lane));
     if (state.has_attachments)
         FOR_LANES (lane)
             if (is_attached(forces->tags[SLOT(lane)]))

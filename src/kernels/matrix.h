@@ -4,6 +4,7 @@
 
 #include "kernels/attachments.h"
 #include "kernels/cells.h"
+#include "kernels/sites.h"
 #include "kernels/springs.h"
 
 enum { RANK_REALS = 9 * LANES };
@@ -83,6 +84,38 @@ SHARED Mat3 add_pressure_entries(View view, int slice, int lane) {
     return sum;
 }
 
+SHARED Vec3 contact_column(const Contact *c, double weight, Point axis) {
+    ContactForce change = contact_resistance(c, point_scale(weight, axis));
+    return narrowed(point_along(change.shear, change.push, c->is.touch.normal));
+}
+
+SHARED void add_to_entry(View view, int row, int other, real weight, Mat3 block) {
+    int lane = row % LANES, rank = view.batch->rank_start[row / LANES];
+    while (view.batch->columns[(size_t)rank * LANES + lane] != other)
+        rank++;
+    real *values = OWN(view, matrix) + (size_t)rank * RANK_REALS + lane;
+    store_mat3(values, LANES, mat3_add_scaled(load_mat3(values, LANES), weight, block));
+}
+
+// The same for its contacts. Under Newmark they count twice; see contact_surplus.
+SHARED_COLD Mat3 add_contact_entries(View view, int row) {
+    Mat3 sum = mat3_zero();
+    FOR_ROW_CONTACTS (view, row, at) {
+        if (!at.contact->presses)
+            continue;
+        const Site *site = view.batch->sites + at.site;
+        double weight = at.weight * (view.batch->contact_in_a ? 2 : 1);
+        Mat3 block = mat3(contact_column(at.contact, weight, point(1, 0, 0)),
+                          contact_column(at.contact, weight, point(0, 1, 0)),
+                          contact_column(at.contact, weight, point(0, 0, 1)));
+        sum = mat3_add(sum, block);
+        for (int k = 0; k < site->count; k++)
+            if (site->rows[k] != row)
+                add_to_entry(view, row, site->rows[k], (real)weight_of(at.contact->is.touch.at, k), block);
+    }
+    return sum;
+}
+
 // An indefinite tangent may have a negative diagonal, and the preconditioner must not.
 SHARED real reciprocal_size(real x) {
     return x == 0 ? 0 : 1 / real_abs(x);
@@ -94,10 +127,15 @@ SHARED void assemble_diagonal(View view, int slice, int argument) {
     LaneVec3 diagonal;
     FOR_LANES (lane) {
         int row = slice * LANES + lane;
-        real own = OWN(view, own)[row] = rate * OWN(view, mass)[row];
+        real own = rate * OWN(view, mass)[row];
+        if (view.batch->sites)
+            own += (real)OWN(view, settings)->tether * OWN(view, row_stiffness)[row];
+        OWN(view, own)[row] = own;
         Mat3 extra = mat3_zero();
         if (view.batch->extra) {
             extra = add_pressure_entries(view, slice, lane);
+            if (view.batch->sites)
+                extra = mat3_add(extra, add_contact_entries(view, row));
             store_mat3(OWN(view, extra) + row, (size_t)view.batch->rows, extra);
         }
         lane_set(&diagonal, lane, vec3(own + extra.x.x, own + extra.y.y, own + extra.z.z));

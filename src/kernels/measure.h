@@ -3,15 +3,19 @@
 #define SINEW_KERNELS_MEASURE_H
 
 #include "kernels/cells.h"
+#include "kernels/sites.h"
 
 SHARED int partial_count(View view, int total) {
     bool of_cells = (total >= TOTAL_CELL_ENERGY && total <= TOTAL_BAD_CELL) || total == TOTAL_CELL_LOSS;
-    return of_cells ? view.batch->bundles : view.batch->slices;
+    return total >= TOTAL_RUN_DRIVE ? view.batch->site_bundles
+           : of_cells               ? view.batch->bundles
+                                    : view.batch->slices;
 }
 
 // The sum of partials[first] to partials[end - 1], or their least where the total is one of those.
 SHARED double combine(int total, const double *partials, int first, int end) {
-    bool least = total == TOTAL_BAD_ROW || total == TOTAL_BAD_CELL || total == TOTAL_SMALLEST_J;
+    bool least = total == TOTAL_BAD_ROW || total == TOTAL_BAD_CELL || total == TOTAL_SMALLEST_J ||
+                 total >= TOTAL_LEAST_GAP;
     double result[LANE_SLOTS];
     FOR_LANES (lane) {
         double sum = 0, lowest = (double)INFINITY;
@@ -42,20 +46,32 @@ SHARED void add_totals(View view, int total, int argument) {
             combine(total, parts, 0, count ? count : partial_count(view, total)));
 }
 
-SHARED void add_reading(View view, const Gauge *gauge, int row, double *sums) {
-    Vec3 u = load(VECTOR(view, u), row), rest = load(rest_positions(view), row);
-    Vec3 value = gauge->axes ? held_part(gauge->axes, load(VECTOR(view, reaction), row)) : u;
-    double f[3], at[3];
+SHARED void add_force_at(Point force, Point at, double *sums) {
+    Point moment = point_cross(at, force);
+    const double parts[GAUGE_READINGS] = {force.x, force.y, force.z, moment.x, moment.y, moment.z};
     UNROLLED
-    for (int k = 0; k < 3; k++) {
-        f[k] = (double)component(value, k);
-        at[k] =
-            gauge->origin[k] + (double)component(rest, k) + (gauge->at_rest ? 0 : (double)component(u, k));
-    }
-    UNROLLED
-    for (int k = 0; k < 3; k++) {
-        sums[k] += f[k];
-        sums[3 + k] += at[(k + 1) % 3] * f[(k + 2) % 3] - at[(k + 2) % 3] * f[(k + 1) % 3];
+    for (int k = 0; k < GAUGE_READINGS; k++)
+        sums[k] += parts[k];
+}
+
+SHARED void read_row(View view, const Gauge *gauge, int row, double *sums) {
+    Vec3 u = load(VECTOR(view, u), row);
+    Point at = point_add(point_from(gauge->origin), widened(load(rest_positions(view), row)));
+    add_force_at(
+        widened(gauge->kind == GAUGE_PROBE ? u : held_part(gauge->axes, load(VECTOR(view, reaction), row))),
+        gauge->at_rest ? at : point_add(at, widened(u)), sums);
+}
+
+SHARED void read_site(View view, int obstacle, int site, double *sums) {
+    for (int slot = 0; slot < contact_count(view, site); slot++) {
+        const Contact *c = contact_of(view, site, slot);
+        const Site *at = view.batch->sites + site;
+        bool turns = OWN(view, body_turns)[view.batch->slice_body[at->rows[0] / LANES]];
+        for (int k = 0; k < at->count && c->is.touch.obstacle == obstacle; k++)
+            add_force_at(point_scale(weight_of(c->is.touch.at, k), contact_force(c)),
+                         turns ? row_place(view, VECTOR(view, u), 0, at->rows[k])
+                               : view.batch->places[at->rows[k]],
+                         sums);
     }
 }
 
@@ -68,7 +84,10 @@ SHARED void read_gauges(View view, int index, int argument) {
     FOR_LANES (lane) {
         double own[GAUGE_READINGS] = {0, 0, 0, 0, 0, 0};
         for (int i = lane; i < gauge->count; i += LANES)
-            add_reading(view, gauge, OWN(view, gauged_rows)[gauge->first + i], own);
+            if (gauge->kind == GAUGE_OBSTACLE)
+                read_site(view, gauge->first, i, own);
+            else
+                read_row(view, gauge, OWN(view, gauged_rows)[gauge->first + i], own);
         UNROLLED
         for (int k = 0; k < GAUGE_READINGS; k++)
             sums[k][SLOT(lane)] = own[k];

@@ -3,6 +3,7 @@
 #define SINEW_KERNELS_PASSES_H
 
 #include "kernels/coarsen.h"
+#include "kernels/implicit_contact.h"
 #include "kernels/measure.h"
 #include "kernels/step.h"
 

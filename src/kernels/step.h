@@ -74,6 +74,15 @@ SHARED void inertial_forces(View view, int slice, LaneVec3 *inertial) {
     }
 }
 
+// The trapezoidal rule would let a contact push on after it has opened, and so add energy. Instead the force
+// at the step's end acts for the whole step, which takes this much more of it in the residual.
+SHARED Vec3 contact_surplus(View view, int row) {
+    if (!view.batch->contact_in_a)
+        return vec3_zero();
+    return free_part(OWN(view, tags)[row],
+                     sub(load(VECTOR(view, contact_force), row), load(VECTOR(view, contact_in_a), row)));
+}
+
 SHARED void evaluate_rows(View view, int slice, int argument) {
     (void)argument;
     State state = trial_state(view);
@@ -81,6 +90,12 @@ SHARED void evaluate_rows(View view, int slice, int argument) {
     LaneVec3 inertial;
     row_forces(view, state, slice, &forces);
     inertial_forces(view, slice, &inertial);
+    LaneVec3 external = forces.applied;
+    if (view.batch->sites)
+        FOR_LANES (lane) {
+            lane_add(&external, lane, load(VECTOR(view, contact_force), slice * LANES + lane));
+            lane_add(&inertial, lane, scale(-1, contact_surplus(view, slice * LANES + lane)));
+        }
     double sums[TOTAL_ROW_POWER + 1][LANE_SLOTS];
     FOR_LANES (lane) {
         int row = slice * LANES + lane, at = SLOT(lane);
@@ -93,7 +108,7 @@ SHARED void evaluate_rows(View view, int slice, int argument) {
         store(VECTOR(view, residual), row, residual);
         store(VECTOR(view, applied), row, applied);
         sums[TOTAL_RESIDUAL][at] = wide_dot(free_part(tag, residual), free_part(tag, residual));
-        sums[TOTAL_EXTERNAL][at] = wide_dot(applied, applied);
+        sums[TOTAL_EXTERNAL][at] = wide_dot(lane_get(&external, lane), lane_get(&external, lane));
         sums[TOTAL_REACTION][at] = wide_dot(held_part(tag, residual), held_part(tag, residual));
         sums[TOTAL_INERTIAL][at] = wide_dot(ma, ma);
         sums[TOTAL_SLOPE][at] = wide_dot(residual, x);
@@ -141,6 +156,9 @@ SHARED void finish_step(View view, int slice, int argument) {
         int row = slice * LANES + lane;
         if (linearised)
             move_row(view, row, 1, true);
+        if (view.batch->contact_in_a)
+            store(VECTOR(view, contact_in_a), row,
+                  add(load(VECTOR(view, contact_force), row), contact_surplus(view, row)));
         work[SLOT(lane)] = record_reaction(view, row, linearised);
         Vec3 probe = add(load(VECTOR(view, u), row), load(VECTOR(view, residual), row));
         bad[SLOT(lane)] = isfinite(probe.x + probe.y + probe.z) ? (double)INFINITY : (double)row;

@@ -35,6 +35,7 @@ struct Parameters {
     bool *body_turns;
     double *mass, *coupling;
     double *lumped_mass; // whatever the mass matrix
+    double *row_stiffness;
     uint32_t *tags;
     LIST(Attachment) attachments;
     LIST(Load) loads;
@@ -86,9 +87,11 @@ bool add_initial_state(VariantBuilder *builder, int b); // after the masses and 
 bool add_motions(VariantBuilder *builder, int b);       // after the initial state and the time
 bool add_loads(VariantBuilder *builder, int b);         // after the time
 bool add_obstacles(VariantBuilder *builder);            // after the initial state and the time
+bool add_columns(VariantBuilder *builder);
 void add_warnings(VariantBuilder *builder);             // last
 void find_free_motions(VariantBuilder *builder, int b); // among the warnings
 
-Spectrum bound_spectrum(const Model *model, const Parameters *parameters);
+// Also fills row_stiffness, where there is one.
+Spectrum bound_spectrum(const Model *model, Parameters *parameters);
 
 #endif

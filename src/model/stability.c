@@ -53,7 +53,7 @@ static RowBound bound_row(const Topology *t, const Parameters *p, const float *b
     return bound;
 }
 
-Spectrum bound_spectrum(const Model *model, const Parameters *p) {
+Spectrum bound_spectrum(const Model *model, Parameters *p) {
     const Topology *t = model->topology;
     float *by_corner = NEW(float, t->corner_count + 1);
     for (const SolidBlock *block = t->blocks; block < t->blocks + t->block_count; block++) {
@@ -67,6 +67,8 @@ Spectrum bound_spectrum(const Model *model, const Parameters *p) {
         if ((p->tags[row] & TAG_AXES) == TAG_AXES)
             continue;
         RowBound bound = bound_row(t, p, by_corner, row);
+        if (p->row_stiffness)
+            p->row_stiffness[row] = bound.stiffness;
         Rayleigh rayleigh = p->damping[t->slice_body[row / LANES]];
         double mass = p->lumped_mass[row], square = mass > 0 ? bound.stiffness / mass : (double)INFINITY;
         spectrum.frequency_square = real_max(square, spectrum.frequency_square);

@@ -71,10 +71,13 @@ typedef struct {
 
 enum { GAUGE_READINGS = 6 };
 
-// Sums over a set, for the history: a probe's displacement, or a support's force and moment.
+typedef enum { GAUGE_PROBE, GAUGE_SUPPORT, GAUGE_OBSTACLE } GaugeKind;
+
+// Sums for the history: a probe's displacement, or the force and moment of a support or an obstacle.
 typedef struct {
-    int first, count; // in the table of gauged rows
-    unsigned axes;    // that the support holds; 0 for a probe
+    GaugeKind kind;
+    int first, count; // in the table of gauged rows; or the obstacle, and the count of all sites
+    unsigned axes;    // that a support holds
     bool at_rest;     // whether moments are taken at the rest positions
     double origin[3]; // what the body's rest positions are measured from
 } Gauge;
@@ -86,8 +89,9 @@ typedef struct {
     double speed_limit; // above this an explicit run has blown up
     double cg_tolerance;
     int cg_max_iterations;
-    int gauge_count, obstacle_count;
+    int gauge_count;
     bool has_attachments;
+    double tether; // the share of a row's stiffness that ties it to its place, in the matrix alone
 } Settings;
 
 #endif

@@ -49,6 +49,8 @@ static void allocate_tables(VariantBuilder *builder) {
         builder->scene->solver.integrator != INTEGRATOR_STATIC)
         p->coupling = POOL_NEW(pool, double, (size_t)t->ranks *LANES);
     p->tags = POOL_NEW(pool, uint32_t, t->rows);
+    if (t->sites)
+        p->row_stiffness = POOL_NEW(pool, double, t->rows);
     p->u = POOL_NEW(pool, double, 3 * (size_t)t->rows);
     p->v = POOL_NEW(pool, double, 3 * (size_t)t->rows);
     for (int row = 0; row < t->rows; row++)
@@ -125,49 +127,6 @@ static bool place_attachments(VariantBuilder *builder) {
     return true;
 }
 
-static bool add_gauge(VariantBuilder *builder, int b, const char *where, const char *set_name,
-                      const char *name, unsigned axes) {
-    static const char *const probe[] = {"ux", "uy", "uz"}, *const support[] = {"fx", "fy", "fz",
-                                                                               "mx", "my", "mz"};
-    Parameters *p = builder->parameters;
-    const ModelBody *body = &builder->model->bodies[b];
-    const double *origin = builder->model->topology->origins[b];
-    MeshSet set;
-    if (!builder_set(builder, b, where, set_name, &set))
-        return false;
-    LIST_PUSH(&p->gauges, (Gauge){(int)p->gauged_rows.count,
-                                  set.node_count,
-                                  axes,
-                                  !p->body_turns[b],
-                                  {origin[0], origin[1], origin[2]}});
-    for (int i = 0; i < set.node_count; i++)
-        LIST_PUSH(&p->gauged_rows, body_row(builder->model, body, set.nodes[i]));
-    for (int k = 0; k < (axes ? COUNT_OF(support) : COUNT_OF(probe)); k++)
-        text_list_add(&builder->variant->columns, "%s.%s.%s", body->name, name, axes ? support[k] : probe[k]);
-    return true;
-}
-
-static bool add_columns(VariantBuilder *builder) {
-    static const char *const names[FIXED_COLUMNS] = {"step",          "time",       "kinetic",      "elastic",
-                                                     "external_work", "dissipated", "cg_iterations"};
-    const Scene *scene = builder->scene;
-    for (int k = 0; k < FIXED_COLUMNS; k++)
-        text_list_add(&builder->variant->columns, "%s", names[k]);
-    for (int b = 0; b < scene->body_count; b++)
-        for (int i = 0; i < scene->bodies[b].probe_count; i++) {
-            const SceneProbe *probe = &scene->bodies[b].probes[i];
-            if (!add_gauge(builder, b, probe->where, probe->set, probe->set, 0))
-                return false;
-        }
-    for (int b = 0; b < scene->body_count; b++)
-        for (int i = 0; i < scene->bodies[b].support_count; i++) {
-            const SceneSupport *support = &scene->bodies[b].supports[i];
-            if (!add_gauge(builder, b, support->where, support->set, support->name, support->axes))
-                return false;
-        }
-    return true;
-}
-
 // A thousand times anything that a sound run could reach: crossing the scene in one step, or falling all run.
 static double speed_limit(const VariantBuilder *builder) {
     const Variant *variant = builder->variant;
@@ -202,8 +161,8 @@ static void add_settings(VariantBuilder *builder) {
                              scene->solver.cg.tolerance,
                              scene->solver.cg.max_iterations,
                              (int)p->gauges.count,
-                             scene->obstacle_count,
-                             p->attachments.count > 0};
+                             p->attachments.count > 0,
+                             .tether = 0};
     p->multilevel = wants_multilevel(builder);
 }
 

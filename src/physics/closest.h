@@ -59,7 +59,8 @@ SHARED Weights nearest_on(Simplex s, Point p) {
     Point ab = point_sub(s.b, s.a), ac = point_sub(s.c, s.a), normal = point_cross(ab, ac);
     Point turned = point_cross(point_sub(p, s.a), normal);
     double b = -point_dot(turned, ac), c = point_dot(turned, ab), whole = point_dot(normal, normal);
-    if (b > 0 && c > 0 && b + c < whole)
+    // The weights within a sliver would be rounding, and its sides are as near.
+    if (b > 0 && c > 0 && b + c < whole && whole > 1e-16 * point_dot(ab, ab) * point_dot(ac, ac))
         return weights(b / whole, c / whole);
     double far = share_along(s.b, s.c, p);
     Weights near =

@@ -25,6 +25,10 @@ SHARED real component(Vec3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
+SHARED bool vec3_is_zero(Vec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
 SHARED Vec3 add(Vec3 a, Vec3 b) {
     return vec3(a.x + b.x, a.y + b.y, a.z + b.z);
 }

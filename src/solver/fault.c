@@ -83,6 +83,11 @@ static char *explain(const Stepper *stepper, const char *place, const char *reme
         return explain_cg(stepper, place);
     case FAULT_NEWTON:
         return explain_newton(stepper, place);
+    case FAULT_JAMMED:
+        return text_format(
+            "an obstacle cannot be kept out of the body at %s: a support holds it there, or it is squeezed "
+            "flat between obstacles; move the obstacle less, or free those nodes",
+            place);
     case FAULT_UNHELD:
         return text_format("%s", stepper->variant->parameters->unheld);
     default:
@@ -99,7 +104,9 @@ bool explain_fault(Simulation *simulation, int variant, int64_t step, Error *err
                                                           : batch->residual;
     if (!stage_array(simulation, evidence, vector_bytes(simulation), variant, 1, error))
         return false;
-    int row = stepper->fault == FAULT_BLOW_UP ? stepper->culprit : worst_row(simulation, stepper->variant);
+    int row = stepper->fault == FAULT_JAMMED    ? simulation->model->topology->sites[stepper->culprit].rows[0]
+              : stepper->fault == FAULT_BLOW_UP ? stepper->culprit
+                                                : worst_row(simulation, stepper->variant);
     char *place = stepper->fault == FAULT_INVERTED ? describe_cell(simulation->model, stepper->culprit)
                                                    : describe_row(simulation->model, row);
     char *remedy =
@@ -110,7 +117,7 @@ bool explain_fault(Simulation *simulation, int variant, int64_t step, Error *err
             : text_format(
                   "check the scene's units, take smaller steps, or iterate them with 'solver.newton: {}'");
     char *cause = explain(stepper, place, remedy);
-    const char *loose = stepper->fault == FAULT_UNHELD ? NULL : stepper->variant->parameters->free_motion;
+    const char *loose = stepper->fault >= FAULT_UNHELD ? NULL : stepper->variant->parameters->free_motion;
     member->reason = loose ? text_format("step %lld: %s, which is probably why this failed: %s",
                                          (long long)step, loose, cause)
                            : text_format("step %lld: %s", (long long)step, cause);

@@ -36,10 +36,11 @@ typedef void Consumer(const Simulation *simulation, const char *staged, Field fi
 // Stages a field a few variants at a time, and hands each variant's part on.
 static bool visit_field(Simulation *simulation, Field field, Consumer *consume, void *context, Error *error) {
     const Batch *batch = &simulation->batch;
-    const real *array = is_stress(field)          ? batch->stages
-                        : field == FIELD_FORCE    ? batch->force
-                        : field == FIELD_VELOCITY ? batch->v
-                                                  : batch->u;
+    const real *array = is_stress(field)               ? batch->stages
+                        : field == FIELD_FORCE         ? batch->force
+                        : field == FIELD_VELOCITY      ? batch->v
+                        : field == FIELD_CONTACT_FORCE ? batch->contact_force
+                                                       : batch->u;
     size_t bytes = vector_bytes(simulation) * (is_stress(field) ? 2 : 1);
     for (int first = 0; first < simulation->count; first += simulation->staging_variants) {
         int count = simulation->count - first < simulation->staging_variants ? simulation->count - first
@@ -73,6 +74,12 @@ static void write_frame(const Simulation *simulation, const char *staged, Field 
 }
 
 bool simulation_read_field(Simulation *simulation, Field field, void *const *frames, Error *error) {
+    if (field == FIELD_CONTACT_FORCE && !simulation->batch.contact_force) {
+        for (int v = 0; v < simulation->count; v++)
+            if (frames[v])
+                memset(frames[v], 0, 3 * simulation->real_size * simulation->model->node_count);
+        return true;
+    }
     if (is_stress(field) || field == FIELD_FORCE) {
         ask_at_rest(simulation, is_stress(field) ? DO_STRESS : DO_EVALUATE, NULL);
         if (!run_round(simulation, false, error))

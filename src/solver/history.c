@@ -18,6 +18,23 @@ static bool has_gained_energy(const Simulation *simulation, const Stepper *stepp
     return row[COLUMN_KINETIC] + row[COLUMN_ELASTIC] > 100 * given;
 }
 
+static void fill_gauges(const Parameters *p, const double *readings, double *row) {
+    double *next = row + FIXED_COLUMNS;
+    for (size_t g = 0; g < p->gauges.count; g++, readings += GAUGE_READINGS) {
+        const Gauge *gauge = &p->gauges.items[g];
+        bool probe = gauge->kind == GAUGE_PROBE;
+        for (int k = 0; k < (probe ? 3 : GAUGE_READINGS); k++)
+            *next++ = readings[k] / (probe ? gauge->count : 1);
+        if (gauge->kind != GAUGE_OBSTACLE)
+            continue;
+        const Obstacle *obstacle = &p->obstacles.items[gauge->first];
+        Pose pose = pose_at(obstacle, p->curves.items, row[COLUMN_TIME]);
+        Vec3 moved = narrowed(pose_displacement(&pose, obstacle->middle));
+        for (int k = 0; k < 3; k++)
+            *next++ = component(moved, k);
+    }
+}
+
 static void fill_row(const Simulation *simulation, int v) {
     Member *member = &simulation->members[v];
     const Parameters *p = member->stepper.variant->parameters;
@@ -28,19 +45,14 @@ static void fill_row(const Simulation *simulation, int v) {
     row[COLUMN_TIME] = simulation->controls[v].time;
     row[COLUMN_KINETIC] = totals[TOTAL_KINETIC];
     row[COLUMN_ELASTIC] = totals[TOTAL_ROW_ENERGY] + totals[TOTAL_CELL_ENERGY];
-    row[COLUMN_WORK] = ledger->work + totals[TOTAL_RUN_WORK];
-    row[COLUMN_DISSIPATED] = ledger->dissipated + totals[TOTAL_RUN_LOSS] + totals[TOTAL_CELL_LOSS];
+    row[COLUMN_WORK] = ledger->work + totals[TOTAL_RUN_WORK] + totals[TOTAL_RUN_DRIVE];
+    row[COLUMN_DISSIPATED] =
+        ledger->dissipated + totals[TOTAL_RUN_LOSS] + totals[TOTAL_CELL_LOSS] + totals[TOTAL_RUN_DRIVE];
     row[COLUMN_CG_ITERATIONS] = (double)ledger->cg_iterations;
     member->energy_balance = row[COLUMN_KINETIC] + row[COLUMN_ELASTIC] - ledger->start_energy -
                              row[COLUMN_WORK] + row[COLUMN_DISSIPATED];
     ledger->smallest_j = real_min(totals[TOTAL_SMALLEST_J], ledger->smallest_j);
-    const double *readings = simulation->readings + (size_t)v * simulation->batch.max_gauges * GAUGE_READINGS;
-    row += FIXED_COLUMNS;
-    for (size_t g = 0; g < p->gauges.count; g++) {
-        const Gauge *gauge = &p->gauges.items[g];
-        for (int k = 0; k < (gauge->axes ? GAUGE_READINGS : 3); k++)
-            *row++ = readings[g * GAUGE_READINGS + k] / (gauge->axes ? 1 : gauge->count);
-    }
+    fill_gauges(p, simulation->readings + (size_t)v * simulation->batch.max_gauges * GAUGE_READINGS, row);
 }
 
 bool simulation_measure(Simulation *simulation, const bool *wanted, Error *error) {

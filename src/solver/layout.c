@@ -51,7 +51,7 @@ static void *put_reals(Carver *carver, const double *values, size_t count) {
 
 // The most that any variant of the batch needs.
 typedef struct {
-    size_t attachments, loads, faces, motions, curves, gauges, gauged_rows;
+    size_t attachments, loads, faces, motions, curves, gauges, gauged_rows, parts, branches;
     bool multilevel, features, newton, extra, damping_layer;
 } Needs;
 
@@ -71,9 +71,11 @@ static Needs batch_needs(const Model *model, const Variant *const *variants, int
         raise_to(&needs.curves, p->curves.count);
         raise_to(&needs.gauges, p->gauges.count);
         raise_to(&needs.gauged_rows, p->gauged_rows.count);
+        raise_to(&needs.parts, p->parts.count);
+        raise_to(&needs.branches, p->branches.count);
         needs.multilevel |= p->multilevel;
-        needs.features |= p->attachments.count || p->settings.gravity_curve.count;
-        needs.extra |= needs.newton && p->has_follower;
+        needs.features |= p->attachments.count || p->obstacles.count || p->settings.gravity_curve.count;
+        needs.extra |= needs.newton && (p->has_follower || p->obstacles.count);
         for (int b = 0; b < model->body_count; b++) {
             needs.features |= p->damping[b].stiffness > 0;
             needs.damping_layer |= needs.newton && p->damping[b].stiffness > 0;
@@ -95,8 +97,11 @@ static Solids kind_of_solids(const Topology *t, const Variant *variant) {
 
 static Batch batch_sizes(const Model *model, const Variant *variant, const Needs *needs, int count) {
     const Topology *t = model->topology;
-    int groups = needs->multilevel ? t->groups : 0,
-        partials = t->slices > t->bundles ? t->slices : t->bundles;
+    int groups = needs->multilevel ? t->groups : 0, site_bundles = (t->site_count + LANES - 1) / LANES;
+    size_t most = (size_t)t->slices;
+    raise_to(&most, (size_t)t->bundles);
+    raise_to(&most, (size_t)site_bundles);
+    int partials = (int)most;
     return (Batch){.variants = count,
                    .rows = t->rows,
                    .slices = t->slices,
@@ -107,6 +112,10 @@ static Batch batch_sizes(const Model *model, const Variant *variant, const Needs
                    .groups = groups,
                    .group_pair_count = t->group_pair_count,
                    .coarse_stride = (groups * RIGID_MODES + 4 * LANES - 1) / (4 * LANES) * (4 * LANES),
+                   .obstacle_count = variant->scene->obstacle_count,
+                   .site_count = t->site_count,
+                   .site_bundles = site_bundles,
+                   .site_slots = t->site_slots,
                    .spring_shift = t->spring_shift,
                    .partial_stride = partials,
                    .subtotal_count =
@@ -132,6 +141,10 @@ static void carve_shared(Carver *carver, Batch *batch, const Topology *t) {
     batch->cell_rows = PUT(carver, t->cell_rows, t->corner_count);
     batch->corners = PUT(carver, t->corners, (size_t)t->corner_start[t->slices] * LANES);
     batch->corner_start = PUT(carver, t->corner_start, t->slices + 1);
+    batch->sites = PUT(carver, t->sites, t->site_count);
+    batch->touch_start = PUT(carver, t->touch_start, t->rows + 1);
+    batch->touches = PUT(carver, t->touches, t->touch_start[t->rows]);
+    batch->places = PUT(carver, t->places, t->rows);
     if (!batch->implicit)
         return;
     batch->columns = PUT(carver, t->columns, entries);
@@ -163,9 +176,14 @@ static void carve_parameters(Carver *carver, Batch *batch, const Model *model, c
     batch->curves = PUT_LIST(carver, p->curves, needs->curves);
     batch->gauges = PUT_LIST(carver, p->gauges, needs->gauges);
     batch->gauged_rows = PUT_LIST(carver, p->gauged_rows, needs->gauged_rows);
+    batch->obstacles = PUT_LIST(carver, p->obstacles, p->obstacles.count);
+    batch->parts = PUT_LIST(carver, p->parts, needs->parts);
+    batch->branches = PUT_LIST(carver, p->branches, needs->branches);
+    batch->row_stiffness = put_reals(carver, p->row_stiffness, rows);
+    batch->lumped_mass = put_reals(carver, p->lumped_mass, batch->obstacle_count ? rows : 0);
     batch->u = put_reals(carver, p->u, 3 * rows);
     batch->v = put_reals(carver, p->v, 3 * rows);
-    batch->u_start = put_reals(carver, p->u, batch->implicit ? 3 * rows : 0);
+    batch->u_start = put_reals(carver, p->u, batch->implicit || batch->obstacle_count ? 3 * rows : 0);
 }
 
 static void *carve_reals(Carver *carver, size_t count) {
@@ -209,6 +227,24 @@ static void carve_implicit(Carver *carver, Batch *batch, const Needs *needs) {
         carve_multilevel(carver, batch);
 }
 
+static void carve_contact(Carver *carver, Batch *batch) {
+    size_t vector = 3 * (size_t)batch->rows, sites = (size_t)batch->site_count,
+           slots = sites * batch->site_slots;
+    batch->poses = carve(carver, 2 * (size_t)batch->obstacle_count, sizeof(Pose));
+    batch->contact_counts = carve(carver, sites, 1);
+    batch->contacts = carve(carver, slots, sizeof(Contact));
+    batch->contact_force = carve_reals(carver, vector);
+    if (!batch->implicit) {
+        batch->v_start = carve_reals(carver, vector);
+        batch->yields = carve(carver, (size_t)batch->rows, sizeof(double));
+        return;
+    }
+    batch->start_counts = carve(carver, sites, 1);
+    batch->start_contacts = carve(carver, slots, sizeof(ContactMemory));
+    batch->u_clear = carve_reals(carver, vector);
+    batch->contact_in_a = carve_reals(carver, batch->integrator == INTEGRATOR_NEWMARK ? vector : 0);
+}
+
 // Returns the size of the part that starts with content.
 static size_t carve_variant(Carver *carver, Batch *batch, const Model *model, const Variant *variant,
                             const Needs *needs) {
@@ -223,6 +259,8 @@ static size_t carve_variant(Carver *carver, Batch *batch, const Model *model, co
     batch->subtotals = carve(carver, (size_t)TOTAL_COUNT * batch->subtotal_count, sizeof(double));
     if (batch->implicit)
         carve_implicit(carver, batch, needs);
+    if (batch->obstacle_count)
+        carve_contact(carver, batch);
     return filled;
 }
 

@@ -6,6 +6,9 @@
 #include "solver/stepper.h"
 
 #include <limits.h>
+#include <stdio.h>  //TRACE
+#include <stdlib.h> //TRACE
+#define TRACE(...) (getenv("TRACE") ? fprintf(stderr, __VA_ARGS__) : 0)
 
 enum { MAX_SEARCHES = 16, LEAPS = 3 };
 
@@ -14,7 +17,8 @@ static const double OVERSHOT = -0.5, SHORT = 0.7;
 
 static const double CRUSHED_J = 0.2;
 
-// A static support that turned further in one substep might take the body round the short way.
+// A static support that turned further in one substep might take the body round the short way, and
+// an obstacle's way would be far from the straight line that is searched for contacts.
 static const double MAX_DEGREES = 30;
 
 static const SceneSolver *solver_of(const Stepper *stepper) {
@@ -25,23 +29,33 @@ static bool is_static(const Stepper *stepper) {
     return solver_of(stepper)->integrator == INTEGRATOR_STATIC;
 }
 
+static bool has_obstacles(const Stepper *stepper) {
+    return stepper->variant->scene->obstacle_count > 0;
+}
+
 typedef struct {
     bool moves;
-    double degrees; // the most that one turns
+    double degrees; // the most that an obstacle or a static support turns
 } Drive;
 
-// What the supports do in the substep that the control describes.
-static Drive support_drive(const Stepper *stepper) {
-    const Parameters *p = stepper->variant->parameters;
+static void add_drive(Drive *drive, const Stepper *stepper, const Motion *motion, bool is_support) {
+    const CurvePoint *table = stepper->variant->parameters->curves.items;
     const Control *control = stepper->control;
+    double change = curve_at(motion->curve, table, control->time).factor -
+                    curve_at(motion->curve, table, control->time - control->dt).factor;
+    drive->moves |= change != 0;
+    if (!is_support || is_static(stepper))
+        drive->degrees = real_max(fabs(change * motion->degrees), drive->degrees);
+}
+
+// What the supports and the obstacles do in the substep that the control describes.
+static Drive drive_of(const Stepper *stepper) {
+    const Parameters *p = stepper->variant->parameters;
     Drive drive = {false, 0};
-    for (size_t i = 0; i < p->motions.count; i++) {
-        const Motion *motion = &p->motions.items[i];
-        double change = curve_at(motion->curve, p->curves.items, control->time).factor -
-                        curve_at(motion->curve, p->curves.items, control->time - control->dt).factor;
-        drive.moves |= change != 0;
-        drive.degrees = real_max(fabs(change * motion->degrees), drive.degrees);
-    }
+    for (size_t i = 0; i < p->motions.count; i++)
+        add_drive(&drive, stepper, &p->motions.items[i], true);
+    for (size_t i = 0; i < p->obstacles.count; i++)
+        add_drive(&drive, stepper, &p->obstacles.items[i].motion, false);
     return drive;
 }
 
@@ -53,13 +67,14 @@ static void begin_substep(Stepper *stepper, unsigned origin, bool definite) {
     for (;; newton->size /= 2) {
         *control = stepper_step_control(stepper, (double)newton->done / STEP_PARTS,
                                         (double)(newton->done + newton->size) / STEP_PARTS);
-        if (!is_static(stepper) || newton->size == 1 || support_drive(stepper).degrees <= MAX_DEGREES)
+        if (newton->size == 1 || drive_of(stepper).degrees <= MAX_DEGREES)
             break;
     }
     control->iterated = true;
     control->newton.definite = definite;
     control->newton.pressure_time = control->time - control->dt; // what the stress at the start balances
-    control->todo = origin | DO_EVALUATE | stepper_solve_todo(stepper);
+    control->todo =
+        origin | (has_obstacles(stepper) ? DO_DETECT : 0) | DO_EVALUATE | stepper_solve_todo(stepper);
     stepper->awaiting = AWAIT_SOLVE;
 }
 
@@ -81,6 +96,7 @@ static void cut_step(Stepper *stepper, Fault fault, unsigned origin) {
     }
     stepper->fault = FAULT_NONE;
     stepper->ledger.step_cuts++;
+    TRACE("CUT %d step %ld\n", fault, (long)stepper->ledger.step);
     stepper->ledger.wasted_iterations = INT32_MAX; // the preconditioner may stem from a wild trial state
     stepper->newton.size /= 2;
     begin_substep(stepper, origin, false);
@@ -189,14 +205,22 @@ static double search_line(Stepper *stepper, bool sound) {
     bool first = newton->iteration == 1, tired = newton->searches++ == MAX_SEARCHES;
     double share = newton->share, left = sound ? slope_left(stepper) : -1;
     // Less of a first correction is like less of the load, unless the supports drive the step.
-    bool driven = first && newton->size > 1 && support_drive(stepper).moves;
+    bool driven = first && newton->size > 1 && drive_of(stepper).moves;
     if (driven && newton->trusted && stepper->outcome->totals[TOTAL_SMALLEST_J] < CRUSHED_J / 2)
         return 0;
+    double longest = sqrt(stepper->longest_leap / stepper->outcome->totals[TOTAL_CORRECTION]);
+    bool may_fall = stepper->variant->parameters->settings.tether > 0;
+    if (may_fall && share > longest) {
+        newton->shortened = true;
+        return longest;
+    }
     if (left > SHORT && !first && !newton->shortened && !tired)
         return 2 * share;
     if (!(left < OVERSHOT))
         return share;
-    double longest = driven ? 1 : sqrt(stepper->longest_leap / stepper->outcome->totals[TOTAL_CORRECTION]);
+    longest = driven               ? 1
+              : stepper->has_cells ? longest
+                                   : (double)INFINITY; // springs come back from any distance
     bool leaps = sound && may_leap(stepper);
     if (leaps && share <= longest) {
         newton->leaps--;
@@ -212,8 +236,6 @@ static double search_line(Stepper *stepper, bool sound) {
 static void ask_for_solve(Stepper *stepper) {
     Newton *newton = &stepper->newton;
     Control *control = stepper->control;
-    // Compressed springs count as having no stiffness across them, until corrections fall short for it.
-    newton->exact_springs |= newton->iteration > 1 && (newton->share > 1 || slope_left(stepper) > 0.3);
     control->spring_floor = newton->exact_springs && !newton->definite ? -1e6 : is_static(stepper) ? 1e-6 : 0;
     // Later solves only refine the substep's increment, whose right-hand side was the first one's. They still
     // go well below what Newton's method needs.
@@ -229,29 +251,78 @@ static void ask_for_solve(Stepper *stepper) {
 static unsigned origin_after_slow_progress(const Stepper *stepper) {
     double smallest_j = stepper->ledger.smallest_j;
     bool whatever_the_load = isinf(smallest_j) || smallest_j < CRUSHED_J;
-    return is_static(stepper) && whatever_the_load && !support_drive(stepper).moves ? 0 : DO_BEGIN | DO_RETRY;
+    return is_static(stepper) && whatever_the_load && !drive_of(stepper).moves ? 0 : DO_BEGIN | DO_RETRY;
+}
+
+// A converged state is finished only with the cells' true forces. `again` is what judges those.
+static void finish(Stepper *stepper, Awaiting again) {
+    bool true_forces = !stepper->control->newton.intended;
+    stepper->control->newton.intended = false;
+    stepper->control->todo = true_forces ? DO_FINISH : DO_EVALUATE;
+    stepper->awaiting = true_forces ? AWAIT_FINISH : again;
+}
+
+static void iterate_again(Stepper *stepper, unsigned also) {
+    if (stepper->newton.iteration >= solver_of(stepper)->newton.max_iterations) {
+        cut_step(stepper, FAULT_NEWTON, origin_after_slow_progress(stepper));
+        return;
+    }
+    ask_for_solve(stepper);
+    stepper->control->todo |= also;
+}
+
+// The first iterates renew all contacts. Later the slack grows, which ends any circling between two planes.
+static void ask_for_contacts(Stepper *stepper) {
+    enum { EXACT_ITERATIONS = 2, STRICT_ITERATIONS = 8 };
+    int iteration = stepper->newton.iteration, late = iteration - STRICT_ITERATIONS;
+    double slack = iteration <= EXACT_ITERATIONS ? 0 : late < 0 ? 1 : real_min(1 + late * late / 4.0, 64);
+    stepper->control->contact = (ContactControl){slack, stepper->newton.cleared};
+    stepper->control->todo = DO_DETECT;
+    stepper->awaiting = AWAIT_CONTACTS;
+}
+
+static void judge_contacts(Stepper *stepper) {
+    enum { MAX_JAMS = 12 };
+    Newton *newton = &stepper->newton;
+    double deep_site = stepper->outcome->totals[TOTAL_DEEP_SITE];
+    bool clear = isinf(deep_site), balanced = stepper_check_state(stepper) && has_converged(stepper);
+    TRACE("  it %d cg %d v%d share %g res %.3g goal %.3g gap %.3g deep %g\n", newton->iteration,
+          stepper->outcome->cg.iterations, stepper->outcome->cg.verdict, newton->share, newton->residual,
+          newton->goal, stepper->outcome->totals[TOTAL_LEAST_GAP], deep_site);
+    newton->jams = clear ? 0 : newton->jams + balanced;
+    newton->cleared |= clear;
+    stepper->culprit = clear || stepper->fault != FAULT_NONE ? stepper->culprit : (int)deep_site;
+    if (stepper->fault != FAULT_NONE || newton->jams == MAX_JAMS)
+        cut_step(stepper, stepper->fault != FAULT_NONE ? stepper->fault : FAULT_JAMMED, DO_BEGIN | DO_RETRY);
+    else if (balanced && clear)
+        finish(stepper, AWAIT_CONTACTS);
+    else
+        iterate_again(stepper, clear ? DO_MARK : 0);
 }
 
 static void judge_trial(Stepper *stepper) {
-    bool sound = stepper_check_state(stepper);
-    if (sound && has_converged(stepper)) {
-        bool true_forces = !stepper->control->newton.intended;
-        stepper->control->newton.intended = false;
-        stepper->control->todo = true_forces ? DO_FINISH : DO_EVALUATE;
-        stepper->awaiting = true_forces ? AWAIT_FINISH : AWAIT_TRIAL;
-        return;
-    }
-    double share = search_line(stepper, sound);
+    Newton *newton = &stepper->newton;
+    bool sound = stepper_check_state(stepper), converged = sound && has_converged(stepper);
+    double share = converged ? newton->share : search_line(stepper, sound);
+    TRACE("    trial share %g res %.3g left %.3g J %.3g\n", newton->share, newton->residual,
+          slope_left(stepper), stepper->outcome->totals[TOTAL_SMALLEST_J]);
     if (share == 0) {
         cut_step(stepper, sound ? FAULT_NEWTON : stepper->fault, DO_BEGIN | DO_RETRY);
-    } else if (share != stepper->newton.share) {
+        return;
+    }
+    if (share != newton->share) {
         stepper->fault = FAULT_NONE;
         try_share(stepper, share, 0);
-    } else if (stepper->newton.iteration >= solver_of(stepper)->newton.max_iterations) {
-        cut_step(stepper, FAULT_NEWTON, origin_after_slow_progress(stepper));
-    } else {
-        ask_for_solve(stepper);
+        return;
     }
+    // Compressed springs count as having no stiffness across them, until corrections fall short for it.
+    newton->exact_springs |= !converged && newton->iteration > 1 && (share > 1 || slope_left(stepper) > 0.3);
+    if (has_obstacles(stepper))
+        ask_for_contacts(stepper);
+    else if (converged)
+        finish(stepper, AWAIT_TRIAL);
+    else
+        iterate_again(stepper, 0);
 }
 
 static void keep_substep(Stepper *stepper) {
@@ -278,6 +349,8 @@ void newton_react(Stepper *stepper) {
         take_solve(stepper);
     else if (stepper->awaiting == AWAIT_TRIAL)
         judge_trial(stepper);
+    else if (stepper->awaiting == AWAIT_CONTACTS)
+        judge_contacts(stepper);
     else
         keep_substep(stepper);
 }

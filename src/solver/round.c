@@ -35,8 +35,8 @@ static void mark(const Round *round, unsigned mask, PhaseId phase) {
 
 static void queue_step(const Round *round) {
     run_passes(round, PASS_begin_step, PASS_evaluate_rows, 0);
-    mark(round, DO_EVALUATE, PHASE_FORCES);
-    run_passes(round, PASS_assemble_blocks, PASS_follow_slices, 0);
+    mark(round, DO_DETECT | DO_EVALUATE, PHASE_FORCES);
+    run_passes(round, PASS_mark_clear, PASS_follow_slices, 0);
     mark(round, DO_ASSEMBLE, PHASE_ASSEMBLY);
     run_passes(round, PASS_clear_coarse, PASS_find_floors, 0);
     for (int group = 0; (round->todo & DO_COARSEN) && group < round->batch->groups; group++)
@@ -47,7 +47,7 @@ static void queue_step(const Round *round) {
         round->backend->solve(round->backend, round->batch);
     mark(round, DO_SOLVE, PHASE_CG);
     run_passes(round, PASS_finish_step, PASS_read_gauges, 0);
-    mark(round, DO_EVALUATE | DO_FINISH, PHASE_UPDATE);
+    mark(round, DO_DETECT | DO_EVALUATE | DO_FINISH, PHASE_UPDATE);
 }
 
 bool run_round(Simulation *simulation, bool timed, Error *error) {

@@ -3,13 +3,13 @@
 // Nodal vectors are stored in the user's order of nodes, so that they do not depend on how the solver orders
 // its rows. The other arrays do. They are taken back only where the order is the same, which makes a resumed
 // run exact; under another order, the energies are folded into the ledger and the preconditioner is rebuilt.
-#include "solver/object.h"
+#include "solver/saved_contacts.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
-enum { STATE_FORMAT = 1, NAME_SIZE = 16, MAX_SECTIONS = 16 };
+enum { STATE_FORMAT = 1, NAME_SIZE = 16, MAX_SECTIONS = 20 };
 
 typedef struct {
     uint32_t format, real_size;
@@ -21,7 +21,7 @@ typedef struct {
     uint64_t bytes;
 } SectionHead;
 
-typedef enum { SECTION_NODAL, SECTION_WORK, SECTION_LOSS, SECTION_PRECONDITIONER } SectionKind;
+typedef enum { SECTION_NODAL, SECTION_WORK, SECTION_LOSS, SECTION_DRIVE, SECTION_PRECONDITIONER } SectionKind;
 
 typedef struct {
     const char *name;
@@ -30,7 +30,7 @@ typedef struct {
     size_t bytes;      // there
 } Section;
 
-// The one list of what a variant keeps on the device from step to step.
+// The one list of what a variant keeps on the device from step to step, beside its contacts.
 static int list_sections(const Simulation *simulation, int variant, Section *sections) {
     const Batch *b = &simulation->batch;
     size_t vector = vector_bytes(simulation), per_slice = b->slices * simulation->real_size,
@@ -41,6 +41,10 @@ static int list_sections(const Simulation *simulation, int variant, Section *sec
         {"acceleration", SECTION_NODAL, b->a, vector},
         {"reaction", SECTION_NODAL, b->reaction, vector},
         {"last_load", SECTION_NODAL, b->last_load, vector},
+        {"contact_force", SECTION_NODAL, b->contact_force, vector},
+        {"contact_in_a", SECTION_NODAL, b->contact_in_a, vector},
+        {"drive", SECTION_DRIVE, b->sites ? b->partials + TOTAL_RUN_DRIVE * stride : NULL,
+         stride * sizeof(double)},
         {"work", SECTION_WORK, b->partials + TOTAL_RUN_WORK * stride, stride * sizeof(double)},
         {"row_loss", SECTION_LOSS, b->partials + TOTAL_RUN_LOSS * stride, stride * sizeof(double)},
         {"cell_loss", SECTION_LOSS, b->partials + TOTAL_CELL_LOSS * stride, stride * sizeof(double)},
@@ -96,13 +100,20 @@ bool simulation_save(Simulation *simulation, int variant, void **state, size_t *
     Backend *backend = simulation->backend;
     Section sections[MAX_SECTIONS];
     int count = list_sections(simulation, variant, sections);
-    *size = sizeof(Header) + (count + 1) * sizeof(SectionHead) + sizeof(Ledger);
+    SavedContacts contacts = {0};
+    if (!save_contacts(simulation, variant, &contacts, error))
+        return false;
+    size_t contact_bytes = contacts.count * sizeof(SavedContact);
+    *size = sizeof(Header) + (count + 2) * sizeof(SectionHead) + sizeof(Ledger) + contact_bytes;
     for (int i = 0; i < count; i++)
         *size += stored_bytes(simulation, &sections[i]);
     Header header = own_header(simulation);
     char *start = NEW(char, *size),
          *at = put_head(mempcpy(start, &header, sizeof header), "ledger", sizeof(Ledger));
     at = mempcpy(at, &simulation->members[variant].stepper.ledger, sizeof(Ledger));
+    at = put_head(at, "contacts", contact_bytes);
+    at = contact_bytes ? mempcpy(at, contacts.items, contact_bytes) : at;
+    free(contacts.items);
     for (const Section *section = sections; section < sections + count; section++) {
         at = put_head(at, section->name, stored_bytes(simulation, section));
         bool nodal = section->kind == SECTION_NODAL;
@@ -147,7 +158,8 @@ static void fold_into_ledger(Ledger *ledger, SectionKind kind, Stored stored) {
     for (size_t at = 0; at + sizeof(double) <= stored.size; at += sizeof(double)) {
         double part = 0;
         memcpy(&part, stored.bytes + at, sizeof part);
-        *(kind == SECTION_WORK ? &ledger->work : &ledger->dissipated) += part;
+        ledger->work += kind == SECTION_LOSS ? 0 : part;
+        ledger->dissipated += kind == SECTION_WORK ? 0 : part;
     }
 }
 
@@ -189,5 +201,6 @@ bool simulation_restore(Simulation *simulation, int variant, const void *state, 
         else if (!restore_section(simulation, &sections[i], stored, error))
             return false;
     }
-    return true;
+    stored = find_section(whole, "contacts");
+    return restore_contacts(simulation, variant, stored.bytes, stored.size, error);
 }

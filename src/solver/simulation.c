@@ -25,12 +25,12 @@ static void allocate_host_side(Simulation *simulation) {
     simulation->readings = (double *)(simulation->outcomes + count);
 }
 
-// A quarter of its body's size at every node. Springs come back from any distance.
+// A quarter of its body's size at every node.
 static double longest_leap(const Model *model) {
     double square = 0;
     for (const ModelBody *body = model->bodies; body < model->bodies + model->body_count; body++)
         square += body->mesh.used_node_count * body->diagonal * body->diagonal / 16;
-    return model->topology->bundles ? square : (double)INFINITY;
+    return square;
 }
 
 static void enrol(Simulation *simulation, const Variant *const *variants) {
@@ -45,6 +45,7 @@ static void enrol(Simulation *simulation, const Variant *const *variants) {
                                     &simulation->outcomes[v],
                                     .coarse_cost = simulation->batch.groups + 20,
                                     .longest_leap = longest_leap(simulation->model),
+                                    .has_cells = simulation->batch.bundles > 0,
                                     .ledger.smallest_j = INFINITY};
         member->history = POOL_NEW(&simulation->pool, double, variants[v]->columns.count);
     }

@@ -87,6 +87,10 @@ void stepper_account(Stepper *stepper, double dt) {
     ledger->power = power;
     ledger->work += totals[TOTAL_STEP_WORK];
     ledger->smallest_j = real_min(totals[TOTAL_SMALLEST_J], ledger->smallest_j);
+    ledger->work += trapezoidal ? totals[TOTAL_CLOSING_WORK] // see contact_surplus
+                                : (totals[TOTAL_OPENING_WORK] + totals[TOTAL_CLOSING_WORK]) / 2;
+    ledger->dissipated += totals[TOTAL_CONTACT_LOSS];
+    ledger->worst_penetration = real_max(-totals[TOTAL_LEAST_GAP], ledger->worst_penetration);
 }
 
 void stepper_start(Stepper *stepper, int64_t target) {
@@ -110,6 +114,16 @@ void stepper_start(Stepper *stepper, int64_t target) {
 }
 
 static void end_explicit_steps(Stepper *stepper) {
+    const ContactFlags *contact = &stepper->outcome->contact;
+    double depth = 0;
+    memcpy(&depth, &contact->depth, sizeof depth);
+    stepper->ledger.worst_penetration = real_max(depth, stepper->ledger.worst_penetration);
+    if (contact->jammed_step) {
+        stepper->ledger.step = (int64_t)contact->jammed_step - 1;
+        stepper->fault = FAULT_JAMMED;
+        stepper->culprit = (int)contact->deep_site - 1;
+        return;
+    }
     unsigned long long blowup = stepper->outcome->blowup;
     const int last_row = (1 << BLOWUP_ROW_BITS) - 1;
     stepper->ledger.step +=

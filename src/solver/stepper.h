@@ -27,6 +27,7 @@ typedef enum {
     FAULT_CG,
     FAULT_NEWTON,
     FAULT_UNHELD,
+    FAULT_JAMMED,
 } Fault;
 
 typedef enum {
@@ -35,6 +36,7 @@ typedef enum {
     AWAIT_LINEARISED,
     AWAIT_SOLVE,
     AWAIT_TRIAL,
+    AWAIT_CONTACTS,
     AWAIT_FINISH
 } Awaiting;
 
@@ -51,6 +53,8 @@ typedef struct {
     bool exact_springs;
     double first_rhs; // squared
     double residual, goal;
+    bool cleared; // some iterate has been marked
+    int jams;     // iterates in a row that were in balance, but too deep in an obstacle
     // Of the present correction:
     double share, slope; // that the trial state has; of the energy along it, at its start
     int searches;
@@ -66,11 +70,12 @@ typedef struct {
     const Outcome *outcome;
     int coarse_cost;     // of building the preconditioner, in CG iterations
     double longest_leap; // the squared norm of the longest correction that Newton's method takes on trust
+    bool has_cells;
     Ledger ledger;
     Awaiting awaiting;
     Newton newton;
     Fault fault;
-    int culprit; // the row or cell of the fault, where the outcome names one
+    int culprit; // the row, cell or site of the fault, where the outcome names one
 } Stepper;
 
 // Asks for the next step, or for an explicit integrator all steps up to `target`.

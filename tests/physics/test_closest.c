@@ -13,11 +13,10 @@ static Point random_point(double size) {
     return widened(random_vector(size));
 }
 
-// A grid gives coincident corners, parallel segments and flat triangles. Corners that are nearly in
-// line agree with it to at most so many digits.
-static void random_corners(int family, int digits, Point corners[4]) {
+// A grid gives coincident corners, parallel segments and flat triangles.
+static void random_corners(int family, Point corners[4]) {
     Point line = random_point(1), far = random_point(100);
-    double wobble = pow(10, -fabs(random_number(digits)));
+    double wobble = pow(10, -fabs(random_number(17)));
     for (int k = 0; k < 4; k++) {
         Point p = random_point(1.4);
         corners[k] = family == ON_A_GRID        ? point(rint(p.x), rint(p.y), rint(p.z))
@@ -63,7 +62,7 @@ static void expect_least(int first_count, int second_count) {
         double worst = 0;
         for (int trial = 0; trial < 100; trial++) {
             Point corners[4];
-            random_corners(family, first_count == 3 || second_count == 3 ? 3 : 17, corners);
+            random_corners(family, corners);
             Simplex first = simplex_of(corners, first_count),
                     second = simplex_of(corners + first_count, second_count);
             Closest found = closest_of(first, second);
@@ -72,8 +71,9 @@ static void expect_least(int first_count, int second_count) {
             worst = fmax(worst, apart(place_on(first, found.first), place_on(second, found.second)) -
                                     least_distance(first, second, 0, (double[2]){0, 0}));
         }
-        cr_expect_leq(worst, 1e-12, "%d and %d corners, family %d: %g too far", first_count, second_count,
-                      family, worst);
+        bool is_sliver = family == NEARLY_IN_LINE && (first_count == 3 || second_count == 3);
+        cr_expect_leq(worst, is_sliver ? 1e-8 : 1e-12, "%d and %d corners, family %d: %g too far",
+                      first_count, second_count, family, worst);
     }
 }
 

@@ -1,0 +1,176 @@
+// Finds what a site touches, or has gone through, on its way to the present state.
+#ifndef SINEW_KERNELS_DETECT_H
+#define SINEW_KERNELS_DETECT_H
+
+#include "kernels/sites.h"
+#include "physics/sweep.h"
+
+typedef struct {
+    Touch touch;
+    double gap, when; // see Meeting
+    double first_gap; // where the way began
+} Find;
+
+// The earliest and deepest first.
+typedef struct {
+    int count;
+    Find at[MAX_SITE_SLOTS];
+    bool too_deep; // somewhere on the way
+} Finds;
+
+typedef struct {
+    View view;
+    int site, obstacle;
+    double size, reach; // nothing further away is of interest
+    Simplex now;
+    Sweep sweep;
+    Finds *finds;
+} Search;
+
+// A site this close, in cell sizes, touches.
+#define TOUCHING_SHARE 1e-6
+
+SHARED int slot_of_part(View view, int site, int obstacle, int part) {
+    int slot = contact_count(view, site) - 1;
+    while (slot >= 0 && (contact_of(view, site, slot)->is.touch.obstacle != obstacle ||
+                         contact_of(view, site, slot)->is.touch.part != part))
+        slot--;
+    return slot;
+}
+
+SHARED bool comes_before(const Find *a, const Find *b) {
+    return a->when < b->when || (a->when == b->when && a->gap < b->gap);
+}
+
+// Once a site has gone through a part, nothing later on that obstacle counts. And beside a flat triangle, the
+// edges of its neighbours would be bumps in the way.
+SHARED bool hides(const Search *search, const Find *first, const Find *second) {
+    if (first->touch.obstacle != second->touch.obstacle)
+        return false;
+    if (first->when < 1)
+        return true;
+    double radius = OWN(search->view, obstacles)[first->touch.obstacle].radius;
+    Point apart = point_sub(place_on(search->now, second->touch.at), place_on(search->now, first->touch.at));
+    Point step = point_along(point_sub(second->touch.foot, first->touch.foot), radius,
+                             point_sub(first->touch.normal, second->touch.normal));
+    return point_norm(apart) < 0.02 * search->size &&
+           point_dot(first->touch.normal, step) <= 1e-3 * (point_norm(step) + 1e-3 * radius);
+}
+
+SHARED_COLD void add_find(const Search *search, const Find *find) {
+    Finds *finds = search->finds;
+    finds->too_deep |= find->gap < -2 * band_of(search->view, search->site, search->obstacle);
+    int place = 0, count = 0;
+    for (; place < finds->count && !comes_before(find, &finds->at[place]); place++)
+        if (hides(search, &finds->at[place], find))
+            return;
+    for (int i = 0; i < finds->count; i++)
+        if (i < place || !hides(search, find, &finds->at[i]))
+            finds->at[count++] = finds->at[i];
+    finds->count = count < MAX_SITE_SLOTS ? count + 1 : count;
+    for (int i = finds->count - 1; i >= place; i--)
+        finds->at[i] = i > place ? finds->at[i - 1] : *find;
+}
+
+SHARED Find find_of(const Search *search, int part, Weights at, Point normal, Point foot) {
+    const Pose *pose = pose_of(search->view, search->obstacle, POSE_END);
+    Find find = {{search->obstacle, part, at, vector_to_scene(pose, normal),
+                  point_add(foot, pose_displacement(pose, foot)), 0},
+                 0,
+                 1,
+                 0};
+    find.gap = touch_gap(&find.touch, place_on(search->now, at));
+    return find;
+}
+
+SHARED void search_plane(const Search *search, const Obstacle *plane) {
+    double gap = point_dot(plane->normal, search->sweep.to.a) - plane->level;
+    if (!(gap < search->reach))
+        return;
+    Find find = find_of(search, -1, weights(0, 0), plane->normal,
+                        point_along(search->sweep.to.a, -gap, plane->normal));
+    find.first_gap = point_dot(plane->normal, search->sweep.from.a) - plane->level;
+    add_find(search, &find);
+}
+
+// An edge or a triangle leaves its rim to the smaller sites there, unless it has the contact already.
+SHARED void search_part(const Search *search, const Obstacle *obstacle, int index) {
+    const Part *part = OWN(search->view, parts) + index;
+    Meeting m = meet(&search->sweep, &part->simplex, obstacle->radius,
+                     wide_min(0.75 * obstacle->radius, search->size / 4));
+    search->finds->too_deep |= m.when < 1;
+    if (!(m.distance > 0 && (m.when < 1 || m.distance - obstacle->radius < search->reach)))
+        return;
+    bool amid_part = is_within(part->simplex, m.closest.second);
+    bool known = slot_of_part(search->view, search->site, search->obstacle, index) >= 0;
+    if (!known && search->now.count > 1 && !(amid_part && is_within(search->now, m.closest.first)))
+        return;
+    Point normal = point_scale(1 / m.distance, m.away);
+    Find find =
+        find_of(search, index, m.closest.first, normal, point_along(m.foot, obstacle->radius, normal));
+    find.touch.proud = amid_part && part->simplex.count == 3 ? 0 : part->proud;
+    find.when = m.when;
+    if (!known)
+        meet_at(&search->sweep, &part->simplex, 0, &m);
+    find.first_gap = m.distance - obstacle->radius;
+    add_find(search, &find);
+}
+
+SHARED Point point_least(Point a, Point b) {
+    return point(wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z));
+}
+
+SHARED Point point_most(Point a, Point b) {
+    return point(wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z));
+}
+
+SHARED void search_tree(const Search *search, const Obstacle *obstacle) {
+    Simplex from = search->sweep.from, to = search->sweep.to;
+    Point low = point_least(point_least(point_least(from.a, from.b), point_least(to.a, to.b)),
+                            point_least(from.c, to.c));
+    Point high =
+        point_most(point_most(point_most(from.a, from.b), point_most(to.a, to.b)), point_most(from.c, to.c));
+    double reach = obstacle->radius + search->reach;
+    Tree tree = obstacle->trees[from.count - 1];
+    for (int index = tree.first; index < tree.end;) {
+        const Branch *branch = OWN(search->view, branches) + index;
+        Point apart = point_most(point_most(point_sub(branch->low, high), point_sub(low, branch->high)),
+                                 point(0, 0, 0));
+        bool near = point_dot(apart, apart) < reach * reach;
+        if (near && branch->part >= 0)
+            search_part(search, obstacle, branch->part);
+        index = near ? index + 1 : branch->next;
+    }
+}
+
+SHARED Simplex simplex_to_obstacle(const Pose *pose, Simplex s) {
+    Simplex own = {place_to_obstacle(pose, s.a), place_to_obstacle(pose, s.b), place_to_obstacle(pose, s.c),
+                   s.count};
+    return own;
+}
+
+// The way starts at `from`, where the site was outside of the obstacles in their poses `from_pose`.
+SHARED void find_touches(View view, int site, Simplex from, int from_pose, Simplex now, Finds *finds) {
+    Search search;
+    search.view = view;
+    search.site = site;
+    search.size = view.batch->sites[site].size;
+    search.reach = (contact_count(view, site) ? 0.05 : TOUCHING_SHARE) * search.size;
+    search.now = now;
+    search.finds = finds;
+    finds->count = 0;
+    finds->too_deep = false;
+    for (search.obstacle = 0; search.obstacle < view.batch->obstacle_count; search.obstacle++) {
+        const Obstacle *obstacle = OWN(view, obstacles) + search.obstacle;
+        if (obstacle->is_plane && now.count > 1)
+            continue;
+        search.sweep = sweep_between(simplex_to_obstacle(pose_of(view, search.obstacle, from_pose), from),
+                                     simplex_to_obstacle(pose_of(view, search.obstacle, POSE_END), now));
+        if (obstacle->is_plane)
+            search_plane(&search, obstacle);
+        else
+            search_tree(&search, obstacle);
+    }
+}
+
+#endif

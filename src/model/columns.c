@@ -1,0 +1,61 @@
+// The history's columns, and the gauges that fill them.
+#include "model/parameters.h"
+
+static const char *const displacement[] = {"ux", "uy", "uz"};
+static const char *const wrench[GAUGE_READINGS] = {"fx", "fy", "fz", "mx", "my", "mz"};
+
+// A probe holds no axes.
+static bool add_gauge(VariantBuilder *builder, int b, const char *where, const char *set_name,
+                      const char *name, unsigned axes) {
+    Parameters *p = builder->parameters;
+    const ModelBody *body = &builder->model->bodies[b];
+    const double *origin = builder->model->topology->origins[b];
+    MeshSet set;
+    if (!builder_set(builder, b, where, set_name, &set))
+        return false;
+    LIST_PUSH(&p->gauges, (Gauge){axes ? GAUGE_SUPPORT : GAUGE_PROBE,
+                                  (int)p->gauged_rows.count,
+                                  set.node_count,
+                                  axes,
+                                  !p->body_turns[b],
+                                  {origin[0], origin[1], origin[2]}});
+    for (int i = 0; i < set.node_count; i++)
+        LIST_PUSH(&p->gauged_rows, body_row(builder->model, body, set.nodes[i]));
+    for (int k = 0; k < (axes ? COUNT_OF(wrench) : COUNT_OF(displacement)); k++)
+        text_list_add(&builder->variant->columns, "%s.%s.%s", body->name, name,
+                      axes ? wrench[k] : displacement[k]);
+    return true;
+}
+
+static void add_obstacle_gauge(VariantBuilder *builder, int index) {
+    const char *name = builder->scene->obstacles[index].name;
+    LIST_PUSH(&builder->parameters->gauges,
+              (Gauge){GAUGE_OBSTACLE, .first = index, .count = builder->model->topology->site_count});
+    for (int k = 0; k < COUNT_OF(wrench); k++)
+        text_list_add(&builder->variant->columns, "%s.%s", name, wrench[k]);
+    for (int k = 0; k < COUNT_OF(displacement); k++)
+        text_list_add(&builder->variant->columns, "%s.%s", name, displacement[k]);
+}
+
+bool add_columns(VariantBuilder *builder) {
+    static const char *const names[FIXED_COLUMNS] = {"step",          "time",       "kinetic",      "elastic",
+                                                     "external_work", "dissipated", "cg_iterations"};
+    const Scene *scene = builder->scene;
+    for (int k = 0; k < FIXED_COLUMNS; k++)
+        text_list_add(&builder->variant->columns, "%s", names[k]);
+    for (int b = 0; b < scene->body_count; b++)
+        for (int i = 0; i < scene->bodies[b].probe_count; i++) {
+            const SceneProbe *probe = &scene->bodies[b].probes[i];
+            if (!add_gauge(builder, b, probe->where, probe->set, probe->set, 0))
+                return false;
+        }
+    for (int b = 0; b < scene->body_count; b++)
+        for (int i = 0; i < scene->bodies[b].support_count; i++) {
+            const SceneSupport *support = &scene->bodies[b].supports[i];
+            if (!add_gauge(builder, b, support->where, support->set, support->name, support->axes))
+                return false;
+        }
+    for (int i = 0; i < scene->obstacle_count; i++)
+        add_obstacle_gauge(builder, i);
+    return true;
+}
