@@ -185,7 +185,9 @@ def test_a_sweep_over_friction_and_place_gives_what_single_runs_give():
         sinew("run", PRESS, "-o", "single", "--force", *sets(*(f"{key}={row[key]}" for key in varied)))
         assert row["digest"] == record("single")["digest"]
         assert results(RUN / row["variant"].zfill(5)) == results("single")
-    assert len(rows) == 8
+    # The wedge touches nothing.
+    assert (len(rows), len({row["digest"] for row in rows})) == (8, 4)
+    assert float(rows[0]["floor.fx"]) == 0 != float(rows[-1]["floor.fx"])
 
 
 def test_a_reference_keeps_the_obstacles():
@@ -194,3 +196,27 @@ def test_a_reference_keeps_the_obstacles():
     assert results("references/press") == results(RUN)
     assert [path.name for path in Path("references").iterdir()] == ["press"]
     assert "identical" in sinew("regress", PRESS, "--references", "references").stdout
+
+
+def test_the_contact_field_adds_up_to_the_obstacles_forces():
+    sinew("run", PRESS, *sets("output.history_every=8"))
+    rows = read_csv(RUN, "history.csv")
+    totals = [[sum(float(row[f"{name}.f{axis}"]) for name in SHAPES) for axis in "xyz"] for row in rows]
+    assert np.load(RUN / "contact_force.npy").sum(axis=1) == pytest.approx(np.array(totals), abs=1e-9)
+    assert float(rows[-1]["ball.fy"]) < 0 < float(rows[-1]["floor.fy"])
+    assert float(rows[-1]["ball.uy"]) == pytest.approx(-0.012)
+    assert 0 <= record(RUN)["worst_penetration"] < 0.01 * 0.05
+
+
+def test_the_same_motion_under_doubled_contact_forces_fails():
+    doubled = sets("bodies.block.material.young=2e5", "bodies.block.material.density=2000")
+    sinew("regress", PRESS, "--references", "references", "--record")
+    sinew("run", PRESS, *doubled)
+    sinew("compare", RUN, "references/press/positions.npy", "--rtol", "1e-4")
+    for words in (
+        ["compare", RUN, "references/press"],
+        ["regress", PRESS, "--references", "references", *doubled],
+    ):
+        report = sinew(*words, "--rtol", "1e-2", status=1).stdout
+        assert "the force of floor" in report
+        assert "the moment of " in report
