@@ -44,15 +44,18 @@ typedef struct {
 } NewtonControl;
 
 typedef struct {
-    double slack; // see kernels/revise.h
-    bool cleared; // the sites' ways start at the marked state, and not at the step's start
+    double slack;  // see kernels/revise.h
+    bool cleared;  // the sites' ways start at the marked state, and not at the step's start
+    bool frozen;   // contacts keep their planes
+    double tether; // a stiffness that ties each row to its place, in the matrix alone
 } ContactControl;
 
 typedef struct {
     unsigned todo;
-    bool iterated;   // Newton's method: exact tangents, and damping with the tangent at the step's start
-    bool multilevel; // else Jacobi
-    int steps;       // of DO_EXPLICIT, from first_step
+    bool iterated;    // Newton's method: exact tangents, and damping with the tangent at the step's start
+    bool multilevel;  // else Jacobi
+    bool trapezoidal; // the step follows Newmark's rule
+    int steps;        // of DO_EXPLICIT, from first_step
     int64_t first_step;
     double time, dt;
     double lead; // forces are extrapolated by the tangent to u + lead v
@@ -76,6 +79,7 @@ typedef enum {
     TOTAL_ROW_ENERGY,
     TOTAL_ROW_POWER,
     TOTAL_STEP_WORK,
+    TOTAL_ONWARD,  // correction . the last move
     TOTAL_BAD_ROW, // the least row whose state is not finite
     TOTAL_CELL_ENERGY,
     TOTAL_CELL_POWER,
@@ -88,7 +92,9 @@ typedef enum {
     TOTAL_OPENING_WORK, // theirs in an implicit step, by the forces at its start
     TOTAL_CLOSING_WORK, // and by those at its end
     TOTAL_CONTACT_LOSS,
+    TOTAL_STALE_SITES, // that are held by a plane which they have left
     TOTAL_LEAST_GAP,
+    TOTAL_OVERSHOOT, // the least gap in cell sizes; of a prediction, only where it has gone through a part
     TOTAL_DEEP_SITE, // the least site that is too deep in an obstacle
     TOTAL_COUNT
 } Total;
@@ -199,7 +205,12 @@ typedef struct {
     ContactMemory *start_contacts;
     real *contact_force;
     real *contact_in_a; // the contact force that Newmark's acceleration holds
+    real *unfinished;   // that and last_load at the step's start
     real *u_clear;      // see DO_MARK
+    real *u_seen;       // at the last search for contacts
+    double *travels;    // by row: how far it has gone since, from the obstacles' point of view
+    double *leeways;    // by site: how much further it can go before it might touch something
+    uint8_t *touched;   // by row: whether any of its sites has a contact
     double *yields;     // by row: how far a unit force of one of its contacts moves it in an explicit step
 
     // The matrix is applied as (A x)[i] = (own[i] + extra[i]) x[i] + sum of A[i][j] (x[j] - x[i]). Internal
@@ -227,6 +238,7 @@ typedef struct {
     X(move_trial, DO_MOVE, batch->slices) \
     X(place_obstacles, DO_BEGIN, batch->obstacle_count) \
     X(follow_contacts, DO_MOVE, batch->site_bundles) \
+    X(track_rows, DO_DETECT, batch->slices) \
     X(detect_contacts, DO_DETECT, batch->site_bundles) \
     X(gather_contacts, DO_MOVE | DO_DETECT, batch->sites ? batch->slices : 0) \
     X(evaluate_cells, DO_EVALUATE, batch->bundles) \

@@ -16,12 +16,16 @@ typedef struct {
     int count;
     Find at[MAX_SITE_SLOTS];
     bool too_deep; // somewhere on the way
+    double depth;
+    double clearance; // the whole way is at least this far from every obstacle
 } Finds;
 
 typedef struct {
     View view;
     int site, obstacle;
     double size, reach; // nothing further away is of interest
+    Vector u;           // the present state is u + lead v
+    real lead;
     Simplex now;
     Sweep sweep;
     Finds *finds;
@@ -60,6 +64,7 @@ SHARED bool hides(const Search *search, const Find *first, const Find *second) {
 SHARED_COLD void add_find(const Search *search, const Find *find) {
     Finds *finds = search->finds;
     finds->too_deep |= find->gap < -2 * band_of(search->view, search->site, search->obstacle);
+    finds->depth = wide_max(find->touch.proud - find->gap, finds->depth);
     int place = 0, count = 0;
     for (; place < finds->count && !comes_before(find, &finds->at[place]); place++)
         if (hides(search, &finds->at[place], find))
@@ -74,8 +79,13 @@ SHARED_COLD void add_find(const Search *search, const Find *find) {
 
 SHARED Find find_of(const Search *search, int part, Weights at, Point normal, Point foot) {
     const Pose *pose = pose_of(search->view, search->obstacle, POSE_END);
-    Find find = {{search->obstacle, part, at, vector_to_scene(pose, normal),
-                  point_add(foot, pose_displacement(pose, foot)), 0},
+    Find find = {{search->obstacle,
+                  part,
+                  at,
+                  vector_to_scene(pose, normal),
+                  point_add(foot, pose_displacement(pose, foot)),
+                  0,
+                  {0, 0, 0}},
                  0,
                  1,
                  0};
@@ -83,8 +93,13 @@ SHARED Find find_of(const Search *search, int part, Weights at, Point normal, Po
     return find;
 }
 
+SHARED void note_clearance(const Search *search, double clearance) {
+    search->finds->clearance = wide_min(clearance, search->finds->clearance);
+}
+
 SHARED void search_plane(const Search *search, const Obstacle *plane) {
     double gap = point_dot(plane->normal, search->sweep.to.a) - plane->level;
+    note_clearance(search, gap);
     if (!(gap < search->reach))
         return;
     Find find = find_of(search, -1, weights(0, 0), plane->normal,
@@ -93,26 +108,69 @@ SHARED void search_plane(const Search *search, const Obstacle *plane) {
     add_find(search, &find);
 }
 
+// On an obstacle that is far rounder than the mesh, the nodes alone nearly keep the faces out. Edges and
+// triangles may then sink in a little, which leaves most of them idle.
+SHARED double allowance(const Search *search, const Obstacle *obstacle) {
+    return search->now.count > 1 && obstacle->radius > 8 * search->size ? 0.004 * search->size : 0;
+}
+
+SHARED bool has_row(const Site *site, int row) {
+    return site->rows[0] == row || site->rows[1] == row || site->rows[2] == row;
+}
+
+// Whether a larger site around the touch leans towards the obstacle. Then that one is closer, and this one
+// would be a bump on a smooth surface.
+SHARED_COLD bool is_shielded(const Search *search, const Touch *touch) {
+    const double slope = 0.05;
+    const Batch *batch = search->view.batch;
+    const int *rows = batch->sites[search->site].rows;
+    int first = -1, last = -1, count = 0;
+    for (int k = 0; k < search->now.count; k++)
+        if (weight_of(touch->at, k) > 1e-9) {
+            first = count++ ? first : rows[k];
+            last = rows[k];
+        }
+    Point place = place_on(search->now, touch->at);
+    for (int i = batch->touch_start[first]; count < 3 && i < batch->touch_start[first + 1]; i++) {
+        const Site *other = batch->sites + batch->touches[i] / 4;
+        for (int k = 0; k < other->count && other->count == count + 1 && has_row(other, last); k++) {
+            if (other->rows[k] == first || other->rows[k] == last)
+                continue;
+            Point side = point_sub(row_place(search->view, search->u, search->lead, other->rows[k]), place);
+            if (point_dot(side, touch->normal) < -slope * point_norm(side))
+                return true;
+        }
+    }
+    return false;
+}
+
 // An edge or a triangle leaves its rim to the smaller sites there, unless it has the contact already.
 SHARED void search_part(const Search *search, const Obstacle *obstacle, int index) {
     const Part *part = OWN(search->view, parts) + index;
-    Meeting m = meet(&search->sweep, &part->simplex, obstacle->radius,
-                     wide_min(0.75 * obstacle->radius, search->size / 4));
-    search->finds->too_deep |= m.when < 1;
-    if (!(m.distance > 0 && (m.when < 1 || m.distance - obstacle->radius < search->reach)))
+    double sunk = allowance(search, obstacle), radius = obstacle->radius - sunk;
+    Meeting m = meet(&search->sweep, &part->simplex, radius, wide_min(0.75 * radius, search->size / 4));
+
+    note_clearance(search, m.distance - search->sweep.travel - obstacle->radius);
+    search->finds->depth = wide_max(wide_min(obstacle->radius - m.distance, sunk), search->finds->depth);
+    if (!(m.distance > 0 && (m.when < 1 || m.distance - radius < search->reach)))
         return;
     bool amid_part = is_within(part->simplex, m.closest.second);
     bool known = slot_of_part(search->view, search->site, search->obstacle, index) >= 0;
-    if (!known && search->now.count > 1 && !(amid_part && is_within(search->now, m.closest.first)))
+    if (m.when == 1 && !known && search->now.count > 1 &&
+        !(amid_part && is_within(search->now, m.closest.first)))
         return;
     Point normal = point_scale(1 / m.distance, m.away);
-    Find find =
-        find_of(search, index, m.closest.first, normal, point_along(m.foot, obstacle->radius, normal));
-    find.touch.proud = amid_part && part->simplex.count == 3 ? 0 : part->proud;
+    Find find = find_of(search, index, m.closest.first, normal, point_along(m.foot, radius, normal));
+    find.touch.proud = sunk + (amid_part && part->simplex.count == 3 ? 0 : part->proud);
+    if (m.when == 1 && obstacle->radius <= 8 * search->size && !(amid_part && part->simplex.count == 3) &&
+        is_shielded(search, &find.touch))
+        return;
     find.when = m.when;
+    if (m.when == 1)
+        find.touch.rolling = rolling_at(search->sweep.to, part->simplex, m.closest, radius);
     if (!known)
         meet_at(&search->sweep, &part->simplex, 0, &m);
-    find.first_gap = m.distance - obstacle->radius;
+    find.first_gap = m.distance - radius;
     add_find(search, &find);
 }
 
@@ -137,7 +195,9 @@ SHARED void search_tree(const Search *search, const Obstacle *obstacle) {
         Point apart = point_most(point_most(point_sub(branch->low, high), point_sub(low, branch->high)),
                                  point(0, 0, 0));
         bool near = point_dot(apart, apart) < reach * reach;
-        if (near && branch->part >= 0)
+        if (!near)
+            note_clearance(search, point_norm(apart) - obstacle->radius);
+        else if (branch->part >= 0)
             search_part(search, obstacle, branch->part);
         index = near ? index + 1 : branch->next;
     }
@@ -150,16 +210,21 @@ SHARED Simplex simplex_to_obstacle(const Pose *pose, Simplex s) {
 }
 
 // The way starts at `from`, where the site was outside of the obstacles in their poses `from_pose`.
-SHARED void find_touches(View view, int site, Simplex from, int from_pose, Simplex now, Finds *finds) {
+SHARED void find_touches(View view, int site, Simplex from, int from_pose, Vector u, real lead, Simplex now,
+                         Finds *finds) {
     Search search;
     search.view = view;
     search.site = site;
     search.size = view.batch->sites[site].size;
     search.reach = (contact_count(view, site) ? 0.05 : TOUCHING_SHARE) * search.size;
+    search.u = u;
+    search.lead = lead;
     search.now = now;
     search.finds = finds;
     finds->count = 0;
     finds->too_deep = false;
+    finds->depth = 0;
+    finds->clearance = (double)INFINITY;
     for (search.obstacle = 0; search.obstacle < view.batch->obstacle_count; search.obstacle++) {
         const Obstacle *obstacle = OWN(view, obstacles) + search.obstacle;
         if (obstacle->is_plane && now.count > 1)

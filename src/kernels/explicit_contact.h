@@ -4,16 +4,19 @@
 #ifndef SINEW_KERNELS_EXPLICIT_CONTACT_H
 #define SINEW_KERNELS_EXPLICIT_CONTACT_H
 
+#include "kernels/leeway.h"
 #include "kernels/revise.h"
 
-enum { MAX_CORRECTIONS = 2000 };
+// A step searches for contacts at most so often, and corrects their forces so often after each search.
+enum { MAX_SEARCHES_A_STEP = 100, MAX_CORRECTIONS = 32 };
 
 typedef struct {
     Team team;
     View view;
     Vector u, v; // at the step's end
     double dt;
-    unsigned long long stamp; // grows with every correction of a run, so that no flag needs clearing
+    unsigned long long
+        stamp; // grows with every search and correction of a run, so that no flag needs clearing
     ContactFlags *flags;
 } Corrector;
 
@@ -23,20 +26,30 @@ SHARED void raise_flag(unsigned long long *flag, unsigned long long value) {
         shared_raise(flag, value);
 }
 
-SHARED void detect_bundle(const Corrector *k, int bundle, bool first) {
-    const ContactControl exact = {0, false};
+SHARED void note_depth(const Corrector *k, double depth) {
+    unsigned long long bits = 0;
+    memcpy(&bits, &depth, sizeof bits);
+    if (depth > 0)
+        raise_flag(&k->flags->depth, bits);
+}
+
+// Later searches only add to the planes of the first, so that the corrections come to an end.
+SHARED void detect_bundle(const Corrector *k, int bundle, int search) {
+    const ContactControl control = {0, false, search > 0, 0};
     FOR_LANES (lane) {
         int site = bundle * LANES + lane;
-        if (site >= k->view.batch->site_count)
+        if (!needs_search(k->view, site))
             continue;
-        if (first)
+        if (search == 0)
             carry_contacts(k->view, site);
-        Verdict verdict = revise_contacts(k->view, site, k->u, 0, exact, false);
+        Verdict verdict = revise_contacts(k->view, site, k->u, 0, control, false);
+        if (!contact_count(k->view, site))
+            note_depth(k, verdict.depth);
         if (verdict.too_deep || verdict.lost_load)
             raise_flag(&k->flags->unsettled, k->stamp);
-        if (verdict.too_deep || verdict.lost_load || contact_count(k->view, site))
+        if (verdict.too_deep || (search == 0 && (verdict.lost_load || contact_count(k->view, site))))
             raise_flag(&k->flags->touching, k->stamp);
-        if (verdict.too_deep && k->stamp % MAX_CORRECTIONS == 0)
+        if (verdict.too_deep && search == MAX_SEARCHES_A_STEP)
             raise_flag(&k->flags->deep_site, (unsigned long long)site + 1);
     }
 }
@@ -65,13 +78,13 @@ SHARED void correct_site(const Corrector *k, int site) {
         double friction = OWN(view, obstacles)[c->is.touch.obstacle].friction;
         Point before = contact_force(c);
         locate_contact(view, c, start, now);
-        c->stiffness = stiffness_against(view, site, &c->is.touch, yields, false);
-        contact_press(c, false);
+        c->is.stiffness = stiffness_against(view, site, &c->is.touch, yields, false);
+        contact_press(c, cushion_at(view, site, c->is.touch.obstacle, k->dt), false);
         c->bound = friction * c->is.force.push;
         contact_rub(c, friction > 0);
         c->estimate = c->is.force;
         if (point_norm(point_sub(contact_force(c), before)) >
-            c->stiffness * band_of(view, site, c->is.touch.obstacle) / 2)
+            c->is.stiffness * band_of(view, site, c->is.touch.obstacle) / 2)
             raise_flag(&k->flags->unsettled, k->stamp);
     }
 }
@@ -90,27 +103,48 @@ SHARED void correct_rows(const Corrector *k, int slice) {
     }
 }
 
-// Returns whether the corrections were too small to have made a site too deep.
-SHARED bool correct_once(const Corrector *k, bool first) {
-    const Batch *batch = k->view.batch;
-    FOR_SHARE (k->team, bundle, batch->site_bundles)
-        detect_bundle(k, bundle, first);
+// Returns whether anything needs correcting.
+SHARED bool search_contacts(const Corrector *k, int search) {
+    FOR_SHARE (k->team, slice, k->view.batch->slices)
+        track_slice(k->view, k->u, 0, search == 0, slice);
+    team_sync(k->team);
+    FOR_SHARE (k->team, bundle, k->view.batch->site_bundles)
+        detect_bundle(k, bundle, search);
     team_sync(k->team);
     if (shared_read(&k->flags->touching) != k->stamp)
-        return true;
-    FOR_SHARE (k->team, slice, batch->slices)
+        return false;
+    FOR_SHARE (k->team, slice, k->view.batch->slices)
         share_masses(k, slice);
     team_sync(k->team);
-    FOR_SHARE (k->team, bundle, batch->site_bundles)
+    return true;
+}
+
+// Returns whether the correction was too small to have made a site too deep.
+SHARED bool correct_once(Corrector *k) {
+    FOR_SHARE (k->team, bundle, k->view.batch->site_bundles)
         FOR_LANES (lane)
             if (contact_count(k->view, bundle * LANES + lane))
                 correct_site(k, bundle * LANES + lane);
     team_sync(k->team);
-    bool settled = shared_read(&k->flags->unsettled) != k->stamp;
-    FOR_SHARE (k->team, slice, batch->slices)
+    bool settled = shared_read(&k->flags->unsettled) != k->stamp++;
+    FOR_SHARE (k->team, slice, k->view.batch->slices)
         correct_rows(k, slice);
     team_sync(k->team);
     return settled;
+}
+
+// False if the body is jammed.
+SHARED bool clear_obstacles(Corrector *k) {
+    for (int search = 0; search_contacts(k, search); search++) {
+        if (search == MAX_SEARCHES_A_STEP)
+            return false;
+        int corrections = 1;
+        while (!correct_once(k) && corrections < MAX_CORRECTIONS)
+            corrections++;
+        if (corrections == 1)
+            break;
+    }
+    return true;
 }
 
 SHARED void settle_bundle(const Corrector *k, int bundle) {
@@ -123,10 +157,7 @@ SHARED void settle_bundle(const Corrector *k, int bundle) {
             c->place = place_on(site_simplex(k->view, site, k->u, 0), c->is.touch.at);
             contact_settle(c, band_of(k->view, site, c->is.touch.obstacle), 0);
             work[SLOT(lane)] += point_dot(contact_force(c), c->carried);
-            double depth = wide_max(c->is.touch.proud - touch_gap(&c->is.touch, c->place), 0);
-            unsigned long long bits = 0;
-            memcpy(&bits, &depth, sizeof bits);
-            raise_flag(&k->flags->depth, bits);
+            note_depth(k, c->is.touch.proud - touch_gap(&c->is.touch, c->place));
         }
     }
     accumulate(partials_of(k->view, TOTAL_RUN_DRIVE) + bundle, lanes_sum_wide(work));
@@ -170,15 +201,12 @@ SHARED_COLD bool correct_contact(Team team, View view, Vector u, Vector v, int s
                    u,
                    v,
                    OWN(view, settings)->dt,
-                   count * MAX_CORRECTIONS + 1,
+                   count * (MAX_SEARCHES_A_STEP * MAX_CORRECTIONS + 1) + 1,
                    &view.batch->outcomes[view.variant].contact};
-    for (bool first = true; !correct_once(&k, first); first = false)
-        if (k.stamp++ % MAX_CORRECTIONS == 0) {
-            if (!shared_read(&k.flags->deep_site))
-                break; // the forces have not come to rest, but no site is in an obstacle
-            raise_flag(&k.flags->jammed_step, count + 1);
-            return false;
-        }
+    if (!clear_obstacles(&k)) {
+        raise_flag(&k.flags->jammed_step, count + 1);
+        return false;
+    }
     FOR_SHARE (team, bundle, view.batch->site_bundles)
         settle_bundle(&k, bundle);
     FOR_SHARE (team, slice, view.batch->slices)

@@ -3,6 +3,7 @@
 #ifndef SINEW_KERNELS_IMPLICIT_CONTACT_H
 #define SINEW_KERNELS_IMPLICIT_CONTACT_H
 
+#include "kernels/leeway.h"
 #include "kernels/matrix.h"
 #include "kernels/revise.h"
 
@@ -11,44 +12,59 @@ SHARED void place_obstacles(View view, int obstacle, int argument) {
     place_obstacle(view, obstacle, view.control->time - view.control->dt, view.control->time);
 }
 
-// How much stiffer a contact is than the rows behind it. More would slow CG, and less the estimates.
-#define STIFFNESS_FACTOR 4
-#define MASS_FACTOR 30
-
+// What a row adds to the stiffness of its contacts. More would slow CG, and less would need more iterations
+// to improve the estimates. A sheet or a line is far softer across than its springs are.
 typedef struct {
     double elastic, inertial;
-} RowResistance;
+} Backing;
 
-SHARED RowResistance row_resistance(View view, int row) {
+SHARED Backing backing_of(View view, const Site *site, int corner) {
+    int row = site->rows[corner];
     Rayleigh damping = OWN(view, damping)[view.batch->slice_body[row / LANES]];
-    RowResistance resistance = {(double)OWN(view, row_stiffness)[row] *
-                                    (1 + view.control->rates.velocity * damping.stiffness),
-                                (double)(mass_rate(view, damping) * OWN(view, lumped_mass)[row])};
-    return resistance;
+    double elastic =
+        (double)OWN(view, row_stiffness)[row] * (1 + view.control->rates.velocity * damping.stiffness);
+    Backing backing = {(site->span > 0 ? 2 : 0.03) * elastic,
+                       20 * (double)(mass_rate(view, damping) * OWN(view, lumped_mass)[row])};
+    return backing;
 }
 
-// The estimate of the push takes over the spring's part where that has grown long. A static step does so at
-// its start in any case, since a stiff body's whole deformation may be less than the band.
-SHARED void improve_estimates(View view, int site, Simplex now) {
-    bool always = view.batch->integrator == INTEGRATOR_STATIC && view.control->contact.slack == 0;
+// The estimate of the push takes over the spring's part where that has grown long, and the spring hardens. A
+// static step goes on until little is left to it, since a stiff body's whole deformation may be less than the
+// band.
+SHARED void improve_estimates(View view, int site) {
+    enum { MAX_HARDENINGS = 6 };
+
     for (int slot = 0; slot < contact_count(view, site); slot++) {
         Contact *c = contact_of(view, site, slot);
-        contact_follow(c, place_on(now, c->is.touch.at));
-        if (always || fabs(contact_excess(c)) > band_of(view, site, c->is.touch.obstacle))
+        bool steady = c->is.force.push < 1.3 * c->load;
+        bool far = c->presses && fabs(contact_excess(c)) > band_of(view, site, c->is.touch.obstacle);
+        bool rough =
+            view.batch->integrator == INTEGRATOR_STATIC &&
+            fabs(c->is.force.push - c->estimate.push) > 0.01 * view.control->contact.slack * c->is.force.push;
+        if (steady && (rough || far))
             c->estimate.push = wide_max(c->is.force.push, 0);
+        c->hardenings += steady && far && c->is.force.push > 0 && c->hardenings < MAX_HARDENINGS;
     }
 }
 
-// A step's first solve presumes that what presses and sticks goes on doing so. After that the shear's bound
-// comes from the push of the last solve, which was in balance, and it keeps still for changes within the
-// slack.
-SHARED void respond(View view, Contact *c, bool presumes) {
+// A step's first solve presumes that what presses and sticks goes on doing so. Later, a contact opens only
+// once a solve has pulled on it, not because its plane was renewed. Its load is that solve's push, which was
+// in balance, and keeps still for changes within the slack. A new contact's push is far too large to rub
+// with.
+SHARED void respond(View view, int site, Contact *c, bool presumes) {
+    Cushion cushion = {0, 0, 0}; // implicit Euler damps the ringing itself
+    if (view.batch->integrator == INTEGRATOR_NEWMARK)
+        cushion = cushion_at(view, site, c->is.touch.obstacle, view.control->dt);
     double friction = OWN(view, obstacles)[c->is.touch.obstacle].friction, solved = c->is.force.push;
     bool pressed = c->presses && solved > 0;
-    contact_press(c, presumes);
-    double bound = friction * wide_max(pressed ? solved : c->is.force.push, 0);
-    if (presumes || !(fabs(bound - c->bound) < 1e-3 * view.control->contact.slack * bound))
-        c->bound = presumes && pressed && !c->is.slides ? (double)INFINITY : bound;
+    contact_press(c, cushion, presumes || pressed);
+    double load = !c->presses ? 0 : wide_max(pressed ? solved : c->is.force.push, 0);
+    double slack = view.control->contact.slack;
+    if (!(fabs(load - c->load) < wide_min(1e-3 * slack * slack, 0.2) * load))
+        c->load = pressed && view.control->contact.frozen ? (load + c->load) / 2 : load;
+    c->bound = presumes && pressed && !c->is.slides ? (double)INFINITY
+               : presumes || pressed                ? friction * c->load
+                                                    : 0;
     contact_rub(c, friction > 0);
 }
 
@@ -70,14 +86,15 @@ SHARED_COLD void respond_at_site(View view, int site, bool presumes, ContactWork
             now = site_simplex(view, site, VECTOR(view, u), (real)view.control->lead);
     double yields[3];
     for (int k = 0; k < 3; k++) {
-        RowResistance row = row_resistance(view, at->rows[k]);
-        yields[k] = 1 / (STIFFNESS_FACTOR * row.elastic + MASS_FACTOR * row.inertial);
+        Backing backing = backing_of(view, at, k);
+        yields[k] = 1 / (backing.elastic + backing.inertial);
     }
     for (int slot = 0; slot < contact_count(view, site); slot++) {
         Contact *c = contact_of(view, site, slot);
         locate_contact(view, c, start, now);
-        c->stiffness = stiffness_against(view, site, &c->is.touch, yields, true);
-        respond(view, c, presumes);
+        c->is.stiffness = (1 << c->hardenings) * stiffness_against(view, site, &c->is.touch, yields, true);
+        respond(view, site, c, presumes);
+        contact_roll(c, now);
         add_work(view, c, sums);
     }
 }
@@ -87,9 +104,11 @@ SHARED_COLD double begin_contacts(View view, int site) {
     bool retry = view.control->todo & DO_RETRY;
     uint8_t *count = OWN(view, contact_counts) + site, *count_before = OWN(view, start_counts) + site;
     *count = *count_before = retry ? *count_before : *count;
-    Simplex start = site_simplex(view, site, VECTOR(view, u_start), 0);
+    if (retry)
+        OWN(view, leeways)[site] = 0;
     double work = 0;
     for (int slot = 0; slot < *count; slot++) {
+        Simplex start = site_simplex(view, site, VECTOR(view, u_start), 0);
         Contact *c = contact_of(view, site, slot);
         ContactMemory *before = OWN(view, start_contacts) + (c - OWN(view, contacts));
         c->is = *before = retry ? *before : c->is;
@@ -100,35 +119,44 @@ SHARED_COLD double begin_contacts(View view, int site) {
     return work;
 }
 
+SHARED void track_rows(View view, int slice, int argument) {
+    (void)argument;
+    track_slice(view, VECTOR(view, u), (real)view.control->lead, view.control->todo & DO_BEGIN, slice);
+}
+
 SHARED void detect_contacts(View view, int bundle, int argument) {
     (void)argument;
     bool begins = view.control->todo & DO_BEGIN;
-    double opening[LANE_SLOTS], work[LANE_SLOTS], loss[LANE_SLOTS], gap[LANE_SLOTS], deep[LANE_SLOTS];
+    double opening[LANE_SLOTS], work[LANE_SLOTS], loss[LANE_SLOTS], gap[LANE_SLOTS], overshoot[LANE_SLOTS],
+        deep[LANE_SLOTS], stale[LANE_SLOTS];
     FOR_LANES (lane) {
         int site = bundle * LANES + lane;
         ContactWork sums = {0, 0, 0};
-        Verdict verdict = {false, false, 0};
-        if (site < view.batch->site_count) {
-            if (begins)
-                sums.opening_work = begin_contacts(view, site);
-            else if (contact_count(view, site))
-                improve_estimates(view, site, site_simplex(view, site, VECTOR(view, u), 0));
+        Verdict verdict = {false, false, false, 0, 0};
+        if (begins && site < view.batch->site_count)
+            sums.opening_work = begin_contacts(view, site);
+        else
+            improve_estimates(view, site);
+        if (needs_search(view, site))
             verdict = revise_contacts(view, site, VECTOR(view, u), (real)view.control->lead,
                                       view.control->contact, begins);
-        }
         if (contact_count(view, site))
             respond_at_site(view, site, begins, &sums);
         opening[SLOT(lane)] = sums.opening_work;
         work[SLOT(lane)] = sums.work;
         loss[SLOT(lane)] = sums.loss;
         gap[SLOT(lane)] = -verdict.depth;
+        overshoot[SLOT(lane)] = verdict.overshoot;
         deep[SLOT(lane)] = verdict.too_deep ? (double)site : (double)INFINITY;
+        stale[SLOT(lane)] = verdict.stale;
     }
     if (begins)
         publish(partials_of(view, TOTAL_OPENING_WORK) + bundle, lanes_sum_wide(opening));
     publish(partials_of(view, TOTAL_CLOSING_WORK) + bundle, lanes_sum_wide(work));
     publish(partials_of(view, TOTAL_CONTACT_LOSS) + bundle, lanes_sum_wide(loss));
+    publish(partials_of(view, TOTAL_STALE_SITES) + bundle, lanes_sum_wide(stale));
     publish(partials_of(view, TOTAL_LEAST_GAP) + bundle, lanes_least(gap));
+    publish(partials_of(view, TOTAL_OVERSHOOT) + bundle, lanes_least(overshoot));
     publish(partials_of(view, TOTAL_DEEP_SITE) + bundle, lanes_least(deep));
 }
 
@@ -138,7 +166,7 @@ SHARED void follow_contacts(View view, int bundle, int argument) {
         int site = bundle * LANES + lane;
         for (int slot = 0; slot < contact_count(view, site); slot++) {
             Contact *c = contact_of(view, site, slot);
-            contact_follow(c, place_on(site_simplex(view, site, VECTOR(view, u), 0), c->is.touch.at));
+            contact_follow(c, site_simplex(view, site, VECTOR(view, u), 0));
         }
     }
 }
@@ -164,8 +192,8 @@ SHARED void settle_contacts(View view, int bundle, int argument) {
         int site = bundle * LANES + lane;
         for (int slot = 0; slot < contact_count(view, site); slot++) {
             Contact *c = contact_of(view, site, slot);
-            RowResistance row = row_resistance(view, view.batch->sites[site].rows[0]);
-            double share = row.elastic / (row.elastic + MASS_FACTOR * row.inertial);
+            Backing backing = backing_of(view, view.batch->sites + site, 0);
+            double share = backing.elastic / (backing.elastic + backing.inertial);
             contact_settle(c, band_of(view, site, c->is.touch.obstacle),
                            view.batch->integrator == INTEGRATOR_NEWMARK ? 0 : share);
         }

@@ -89,29 +89,35 @@ SHARED Vec3 contact_column(const Contact *c, double weight, Point axis) {
     return narrowed(point_along(change.shear, change.push, c->is.touch.normal));
 }
 
-SHARED void add_to_entry(View view, int row, int other, real weight, Mat3 block) {
+SHARED void add_to_entry(View view, int row, int other, Mat3 block) {
     int lane = row % LANES, rank = view.batch->rank_start[row / LANES];
     while (view.batch->columns[(size_t)rank * LANES + lane] != other)
         rank++;
     real *values = OWN(view, matrix) + (size_t)rank * RANK_REALS + lane;
-    store_mat3(values, LANES, mat3_add_scaled(load_mat3(values, LANES), weight, block));
+    store_mat3(values, LANES, mat3_add(load_mat3(values, LANES), block));
 }
 
 // The same for its contacts. Under Newmark they count twice; see contact_surplus.
 SHARED_COLD Mat3 add_contact_entries(View view, int row) {
     Mat3 sum = mat3_zero();
     FOR_ROW_CONTACTS (view, row, at) {
-        if (!at.contact->presses)
+        const Contact *c = at.contact;
+        if (!c->presses)
             continue;
         const Site *site = view.batch->sites + at.site;
-        double weight = at.weight * (view.batch->contact_in_a ? 2 : 1);
-        Mat3 block = mat3(contact_column(at.contact, weight, point(1, 0, 0)),
-                          contact_column(at.contact, weight, point(0, 1, 0)),
-                          contact_column(at.contact, weight, point(0, 0, 1)));
+        double times = view.control->trapezoidal ? 2 : 1, weight = times * at.weight;
+        Mat3 block =
+            mat3(contact_column(c, weight, point(1, 0, 0)), contact_column(c, weight, point(0, 1, 0)),
+                 contact_column(c, weight, point(0, 0, 1)));
         sum = mat3_add(sum, block);
-        for (int k = 0; k < site->count; k++)
+        Vec3 normal = narrowed(c->is.touch.normal);
+        for (int k = 0; k < site->count; k++) {
+            real rolling = (real)(times * c->load * rolling_between(c->is.touch.rolling, at.corner, k));
             if (site->rows[k] != row)
-                add_to_entry(view, row, site->rows[k], (real)weight_of(at.contact->is.touch.at, k), block);
+                add_to_entry(view, row, site->rows[k],
+                             add_outer(mat3_scale((real)weight_of(c->is.touch.at, k), block),
+                                       scale(rolling, normal), normal));
+        }
     }
     return sum;
 }
@@ -127,10 +133,8 @@ SHARED void assemble_diagonal(View view, int slice, int argument) {
     LaneVec3 diagonal;
     FOR_LANES (lane) {
         int row = slice * LANES + lane;
-        real own = rate * OWN(view, mass)[row];
-        if (view.batch->sites)
-            own += (real)OWN(view, settings)->tether * OWN(view, row_stiffness)[row];
-        OWN(view, own)[row] = own;
+        real own = OWN(view, own)[row] =
+            real_fma(rate, OWN(view, mass)[row], (real)view.control->contact.tether);
         Mat3 extra = mat3_zero();
         if (view.batch->extra) {
             extra = add_pressure_entries(view, slice, lane);

@@ -68,7 +68,7 @@ SHARED void read_site(View view, int obstacle, int site, double *sums) {
         const Site *at = view.batch->sites + site;
         bool turns = OWN(view, body_turns)[view.batch->slice_body[at->rows[0] / LANES]];
         for (int k = 0; k < at->count && c->is.touch.obstacle == obstacle; k++)
-            add_force_at(point_scale(weight_of(c->is.touch.at, k), contact_force(c)),
+            add_force_at(corner_force(c, k),
                          turns ? row_place(view, VECTOR(view, u), 0, at->rows[k])
                                : view.batch->places[at->rows[k]],
                          sums);

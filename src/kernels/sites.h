@@ -66,6 +66,8 @@ SHARED void carry_contacts(View view, int site) {
         c->is.force.shear = carry_vector(view, touch->obstacle, c->is.force.shear);
         c->estimate = c->is.force;
         c->presses = c->is.force.push > 0;
+        c->graced = false;
+        c->hardenings = 0;
     }
 }
 
@@ -92,15 +94,34 @@ SHARED double stiffness_against(View view, int site, const Touch *touch, const d
     return freedom > 1e-6 && yield > 0 ? 1 / yield : 0;
 }
 
+// The dashpot is about the material's impedance, and so swallows a wave. The spring carries the body's weight
+// at half the depth. That is of the order of the body's own sag, so without gravity there is no cushion.
+SHARED Cushion cushion_at(View view, int site, int obstacle, double dt) {
+    const Site *at = view.batch->sites + site;
+    double stiffness = (double)OWN(view, row_stiffness)[at->rows[0]],
+           mass = (double)OWN(view, lumped_mass)[at->rows[0]];
+    Cushion cushion = {0, 0, 0};
+    if (!(stiffness * mass > 0))
+        return cushion;
+    double crossing = 4 * at->span / at->size * sqrt(mass / stiffness), dashpot = sqrt(mass * stiffness) / 2;
+    double sag = 2 * point_norm(point_from(OWN(view, settings)->gravity)) * crossing * crossing;
+    cushion.depth = wide_min(sag, band_of(view, site, obstacle));
+    cushion.spring = sag > 0 ? dashpot / crossing * sag / cushion.depth : 0;
+    cushion.yield = 1 / (cushion.spring + dashpot / dt);
+    return cushion;
+}
+
 // The contacts that a row has a share in, one after another. Start it zeroed.
 typedef struct {
     int passed, left; // of the row's sites; of the present site's contacts
-    int site;
+    int site, corner;
     const Contact *contact;
     double weight;
 } RowContact;
 
 SHARED bool next_row_contact(View view, int row, RowContact *at) {
+    if (!OWN(view, touched)[row])
+        return false;
     const int *touches = view.batch->touches + view.batch->touch_start[row];
     for (int count = view.batch->touch_start[row + 1] - view.batch->touch_start[row]; !at->left;
          at->passed++) {
@@ -110,7 +131,8 @@ SHARED bool next_row_contact(View view, int row, RowContact *at) {
         at->left = OWN(view, contact_counts)[at->site];
     }
     at->contact = contact_of(view, at->site, --at->left);
-    at->weight = weight_of(at->contact->is.touch.at, touches[at->passed - 1] % 4);
+    at->corner = touches[at->passed - 1] % 4;
+    at->weight = weight_of(at->contact->is.touch.at, at->corner);
     return true;
 }
 
@@ -120,7 +142,7 @@ SHARED bool next_row_contact(View view, int row, RowContact *at) {
 SHARED Vec3 row_contact_force(View view, int row) {
     Point sum = point(0, 0, 0);
     FOR_ROW_CONTACTS (view, row, at)
-        sum = point_along(sum, at.weight, contact_force(at.contact));
+        sum = point_add(sum, corner_force(at.contact, at.corner));
     return narrowed(sum);
 }
 

@@ -5,6 +5,15 @@
 #include "kernels/forces.h"
 #include "kernels/matrix.h"
 
+// With obstacles, Newmark's step may be done again after it has been finished.
+SHARED void keep_finished(View view, int row, bool retry) {
+    const Vector both[2] = {VECTOR(view, last_load), VECTOR(view, contact_in_a)};
+    for (int i = 0; i < 2; i++) {
+        Vector kept = vector_at(OWN(view, unfinished), view.batch->rows, i);
+        store(retry ? both[i] : kept, row, load(retry ? kept : both[i], row));
+    }
+}
+
 // Predicts that free axes keep their velocity. The displacement stays at the step's start, where the first
 // tangent is taken, and the velocity says where the prediction leads.
 SHARED void begin_step(View view, int slice, int argument) {
@@ -20,11 +29,12 @@ SHARED void begin_step(View view, int slice, int argument) {
         store(retry ? u : u0, row, start.displacement);
         store(v0, row, start.velocity);
         store(a0, row, start.acceleration);
+        if (view.batch->contact_in_a)
+            keep_finished(view, row, retry);
         Vec3 goal = is_attached(tag) ? with_prescribed(view, tag, view.control->time, start).displacement
                                      : start.displacement;
         Vec3 velocity = by_axis(tag, scale(per_dt, sub(goal, start.displacement)), start.velocity);
-        Vec3 free_gain =
-            view.batch->integrator == INTEGRATOR_NEWMARK ? scale(-1, start.acceleration) : vec3_zero();
+        Vec3 free_gain = view.control->trapezoidal ? scale(-1, start.acceleration) : vec3_zero();
         Vec3 gain = by_axis(tag, scale(per_dt, sub(velocity, start.velocity)), free_gain);
         store(v, row, velocity);
         store(a, row, view.batch->integrator == INTEGRATOR_STATIC ? vec3_zero() : gain);
@@ -47,11 +57,14 @@ SHARED Vec3 move_row(View view, int row, real share, bool predict) {
 SHARED void move_trial(View view, int slice, int argument) {
     (void)argument;
     Vector last = VECTOR(view, last_move);
+    double onward[LANE_SLOTS];
     FOR_LANES (lane) {
         int row = slice * LANES + lane;
+        onward[SLOT(lane)] = wide_dot(load(last, row), load(VECTOR(view, x), row));
         Vec3 shift = move_row(view, row, (real)view.control->advance, view.control->todo & DO_PREDICT);
         store(last, row, view.control->newton.backtracks ? add(load(last, row), shift) : shift);
     }
+    publish(partials_of(view, TOTAL_ONWARD) + slice, lanes_sum_wide(onward));
 }
 
 // M a. An explicit run keeps no acceleration, and needs only that of the rows that supports move.
@@ -77,7 +90,7 @@ SHARED void inertial_forces(View view, int slice, LaneVec3 *inertial) {
 // The trapezoidal rule would let a contact push on after it has opened, and so add energy. Instead the force
 // at the step's end acts for the whole step, which takes this much more of it in the residual.
 SHARED Vec3 contact_surplus(View view, int row) {
-    if (!view.batch->contact_in_a)
+    if (!view.control->trapezoidal)
         return vec3_zero();
     return free_part(OWN(view, tags)[row],
                      sub(load(VECTOR(view, contact_force), row), load(VECTOR(view, contact_in_a), row)));

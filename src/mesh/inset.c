@@ -2,7 +2,7 @@
 
 #include "physics/closest.h"
 
-static const double LONGEST = 2;
+static const double LONGEST = 16, LONGEST_FIT = 2;
 
 static const Point *least_along(const Point *normals, int count, Point v) {
     const Point *least = normals;
@@ -70,7 +70,7 @@ Point inset_vector(const Point *normals, int count) {
     Point shortest = point_scale(wide_min(1 / length, LONGEST) / length, nearest);
     // The shortest vector may overshoot a face that a longer one would fit.
     Point fitted = fit_from(normals, count, shortest);
-    bool fits =
-        point_norm(fitted) <= LONGEST && point_dot(*least_along(normals, count, fitted), fitted) > 0.999;
+    bool fits = point_norm(fitted) <= wide_max(LONGEST_FIT, 1.001 * point_norm(shortest)) &&
+                point_dot(*least_along(normals, count, fitted), fitted) > 0.999;
     return fits ? fitted : shortest;
 }

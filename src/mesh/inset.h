@@ -5,7 +5,7 @@
 #include "physics/point.h"
 
 // The vector that reaches 1 along each of the unit normals. Where there is none, it reaches at least that
-// far. Its length is at most 2, so it falls short at a sharp tip.
+// far. Its length is at most 16, so it falls short at a needle's tip.
 Point inset_vector(const Point *normals, int count);
 
 #endif

@@ -6,7 +6,7 @@
 
 // A vertex of the skeleton. Where two fans of triangles touch at a vertex of the surface, each has its own.
 typedef struct {
-    Point true_place, place;
+    Point true_place, inset, place;
     double clearance; // of the true place from the fan's triangles, once they are moved
     bool ends_segment;
 } Joint;
@@ -66,9 +66,20 @@ static void add_joints(Skeleton *skeleton) {
                 LIST_PUSH(&fan, normal);
         }
         Point at = side_start(surface, first), inset = inset_vector(fan.items, (int)fan.count);
-        LIST_PUSH(&skeleton->joints, (Joint){at, point_along(at, -skeleton->radius, inset), HUGE_VAL, false});
+        LIST_PUSH(&skeleton->joints, (Joint){at, inset, at, HUGE_VAL, false});
     }
     free(fan.items);
+}
+
+// A sharp tip recedes by many radii. The radius shrinks until no more of it is lost than of a 60 degree edge.
+static void move_joints(Skeleton *skeleton) {
+    Joint *joints = skeleton->joints.items;
+    double longest = 2;
+    for (size_t i = 0; i < skeleton->joints.count; i++)
+        longest = wide_max(point_norm(joints[i].inset), longest);
+    skeleton->radius *= 1.5 / (longest - 0.5);
+    for (size_t i = 0; i < skeleton->joints.count; i++)
+        joints[i].place = point_along(joints[i].true_place, -skeleton->radius, joints[i].inset);
 }
 
 static Joint *joint_at(const Skeleton *skeleton, int side) {
@@ -131,15 +142,17 @@ static void add_parts(PartList *parts, const Skeleton *skeleton) {
     }
 }
 
-void add_skeleton(PartList *parts, const ClosedSurface *surface, double radius) {
+double add_skeleton(PartList *parts, const ClosedSurface *surface, double radius) {
     int sides = (int)surface->corners.count;
     Skeleton skeleton = {surface, radius, sides, NEW(Point, sides / 3), NEW(int, sides), {0}};
     for (int triangle = 0; triangle < sides / 3; triangle++)
         skeleton.normals[triangle] = trusted_normal(surface, triangle);
     add_joints(&skeleton);
+    move_joints(&skeleton);
     measure_clearances(&skeleton);
     add_parts(parts, &skeleton);
     free(skeleton.normals);
     free(skeleton.joint_of);
     free(skeleton.joints.items);
+    return skeleton.radius;
 }

@@ -5,6 +5,7 @@
 #include "mesh/closed_surface.h"
 
 // Appends the surface, moved inward by the radius: its triangles, then its convex edges, then their ends.
-void add_skeleton(PartList *parts, const ClosedSurface *surface, double radius);
+// Returns the radius, which is less than the one asked for where there are sharp tips.
+double add_skeleton(PartList *parts, const ClosedSurface *surface, double radius);
 
 #endif

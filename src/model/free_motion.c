@@ -93,19 +93,16 @@ static void report_pieces(VariantBuilder *builder, int b, const Piece *pieces) {
     p->free_motion = p->free_motion ? p->free_motion : loose;
 }
 
-// Obstacles may hold what the supports do not, but not before they touch. Until then a slight tether keeps
-// the matrix regular. It must outweigh the rounding in the loads, which would else send the body drifting.
-static void tether_pieces(VariantBuilder *builder, int b, const Piece *pieces) {
+// Obstacles may hold what the supports do not, so that is no cause for a warning.
+static void note_pieces(VariantBuilder *builder, int b, const Piece *pieces) {
     const ModelBody *body = &builder->model->bodies[b];
     Parameters *p = builder->parameters;
     Pool *pool = &builder->variant->pool;
     for (const Piece *piece = pieces; piece < pieces + body->piece_count && !p->free_motion; piece++) {
         const char *motions = name_motions(pool, piece, true);
-        if (!motions)
-            continue;
-        p->settings.tether = builder->scene->solver.precision == PRECISION_F32 ? 1e-6 : 1e-10;
-        p->free_motion = pool_format(pool, "only the obstacles can stop %s where it is free to %s",
-                                     name_piece(pool, body, piece), motions);
+        if (motions)
+            p->free_motion = pool_format(pool, "but for the obstacles, %s is free to %s",
+                                         name_piece(pool, body, piece), motions);
     }
 }
 
@@ -116,6 +113,6 @@ void find_free_motions(VariantBuilder *builder, int b) {
         if (body->mesh.used[node])
             add_node(&pieces[body->piece_of_node[node]], node, vec3_from(body->mesh.nodes + 3 * (size_t)node),
                      builder->parameters->tags[body_row(builder->model, body, node)]);
-    (builder->scene->obstacle_count ? tether_pieces : report_pieces)(builder, b, pieces);
+    (builder->scene->obstacle_count ? note_pieces : report_pieces)(builder, b, pieces);
     free(pieces);
 }

@@ -191,7 +191,7 @@ static const char *likely_cause(const Check *check, ObstacleKind kind, const Sit
         return " (the normal must point to the body's side)";
     double radius = check->obstacle->radius, depth = site_depth(check, site);
     if (kind == OBSTACLE_MESH && depth > 0 && depth < radius)
-        return pool_format(pool, " (faces that end in a sharp tip need a gap of up to %.2g)", radius);
+        return pool_format(pool, " (faces that end in a needle's tip need a gap of up to %.2g)", radius);
     return "";
 }
 

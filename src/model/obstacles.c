@@ -17,9 +17,9 @@ static void shape_capsule(Obstacle *obstacle, PartList *parts, Point from, Point
 }
 
 static void shape_solid(VariantBuilder *builder, Obstacle *obstacle, const ClosedSurface *surface) {
-    obstacle->radius =
+    double radius =
         wide_min(ROUNDING_SHARE * builder->model->topology->smallest_size, surface->thickness / 4);
-    add_skeleton(&builder->parameters->parts, surface, obstacle->radius);
+    obstacle->radius = add_skeleton(&builder->parameters->parts, surface, radius);
 }
 
 static bool shape_mesh(VariantBuilder *builder, const SceneObstacle *scene, Obstacle *obstacle,

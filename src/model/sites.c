@@ -49,7 +49,9 @@ static void add_site(Collector *collector, int count, int a, int b, int c) {
         (count < 3 && keymap_intern(seen, key_of_edge(a, b), index) != index))
         return;
     const int nodes[3] = {a, b, c};
-    Site site = {.count = count, .size = INFINITY};
+    Site site = {.count = count,
+                 .size = INFINITY,
+                 .span = collector->body->mesh.dimension == 3 ? collector->body->diagonal : 0};
     for (int k = 0; k < 3; k++) {
         site.rows[k] = body_row(collector->model, collector->body, nodes[k]);
         site.size = real_min(collector->sizes[nodes[k]], site.size);

@@ -91,6 +91,9 @@ double variant_stable_dt(const Variant *variant) {
     if (variant->scene->solver.integrator == INTEGRATOR_RK4)
         dt =
             2.6 / real_max(sqrt(s.frequency_square), rate); // RK4's region holds the half disc of this radius
+    if (variant->scene->solver.integrator == INTEGRATOR_RK4 && variant->scene->obstacle_count)
+        dt /=
+            2; // its stages do not see the contacts' corrections, and nearer its limit they make the body hum
     if (variant->scene->solver.integrator == INTEGRATOR_FORWARD_EULER)
         dt = real_min(s.damping_time, 2 / rate);
     return isfinite(dt) ? dt : 0;

@@ -67,6 +67,7 @@ enum { MAX_SITE_SLOTS = 4 };
 typedef struct {
     int rows[3], count;
     double size; // of the cells there
+    double span; // of the body if it is a solid, else 0
 } Site;
 
 enum { GAUGE_READINGS = 6 };
@@ -91,7 +92,7 @@ typedef struct {
     int cg_max_iterations;
     int gauge_count;
     bool has_attachments;
-    double tether; // the share of a row's stiffness that ties it to its place, in the matrix alone
+
 } Settings;
 
 #endif

@@ -161,8 +161,7 @@ static void add_settings(VariantBuilder *builder) {
                              scene->solver.cg.tolerance,
                              scene->solver.cg.max_iterations,
                              (int)p->gauges.count,
-                             p->attachments.count > 0,
-                             .tether = 0};
+                             p->attachments.count > 0};
     p->multilevel = wants_multilevel(builder);
 }
 

@@ -6,23 +6,33 @@
 
 #include "physics/closest.h"
 
+// When an edge or a triangle tilts on a round obstacle, the point of contact rolls. This symmetric matrix
+// gives the change in its weights from the rise of the corners b and c over a. Without it, Newton's method
+// would rock the site from side to side.
+typedef struct {
+    double bb, bc, cc;
+} Rolling;
+
 typedef struct {
     int obstacle, part;
     Weights at;         // on the site
     Point normal, foot; // of the plane; the normal points out of the obstacle
-    double proud;       // see Part
+    double proud;       // how much deeper the true surface may reach
+    Rolling rolling;
 } Touch;
 
 // On the body: along the normal, and across it.
 typedef struct {
     double push;
     Point shear;
+    Weights rolled; // the push that has gone over to the corners b and c, from a
 } ContactForce;
 
 // What outlasts a step. Checkpoints store it as it is.
 typedef struct {
     Touch touch;
     ContactForce force;
+    double stiffness;
     double target;  // the gap that the point should keep
     int64_t slides; // a flag, as wide as to leave no padding
 } ContactMemory;
@@ -30,15 +40,38 @@ typedef struct {
 typedef struct {
     ContactMemory is;
     ContactForce estimate;
-    double stiffness;
+    int hardenings;     // how often the stiffness has been doubled in this step
+    double load;        // a recent push, which friction and rolling go by
     double bound;       // of the shear
     Point place, start; // the point, and where it would be if it had moved with the obstacle
     Point carried;      // how far that is from where the point began the step
-    // The tangent is stiffness n n' if it presses, plus grip (I - n n' - (lean slide' + slide lean') / 2).
+    bool graced;        // the site has left its plane, which stays for one more solve
+    // The tangent is firmness n n' if it presses, plus grip (I - n n' - (lean slide' + slide lean') / 2).
     bool presses;
-    double grip;
+    double firmness, grip;
     Point lean, slide;
 } Contact;
+
+// A point on a side of a triangle rolls along that side alone. An edge rolls further on a segment the more
+// they are in line, up to a limit.
+SHARED Rolling rolling_at(Simplex site, Simplex part, Closest closest, double radius) {
+    Point ab = point_sub(site.b, site.a), ac = point_sub(site.c, site.a);
+    Weights w = closest.first;
+    if (site.count == 3 && is_within(site, w)) {
+        Point normal = point_cross(ab, ac);
+        double factor = radius / point_dot(normal, normal);
+        Rolling both = {factor * point_dot(ac, ac), -factor * point_dot(ab, ac), factor * point_dot(ab, ab)};
+        return both;
+    }
+    double b = w.b > 0 && w.b<1, c = w.c> 0 && w.c < 1 ? 1 - 2 * b : 0;
+    Point side = point_along(point_scale(b, ab), c, ac), line = point_sub(part.b, part.a);
+    double square = point_dot(side, side), along = point_dot(side, line);
+    if (part.count == 2 && is_within(part, closest.second))
+        square = wide_max(square - along * along / point_dot(line, line), square / 100);
+    double factor = square > 0 ? radius / square : 0;
+    Rolling one = {factor * b * b, factor * b * c, factor * c * c};
+    return one;
+}
 
 SHARED double touch_gap(const Touch *touch, Point place) {
     return point_dot(touch->normal, point_sub(place, touch->foot));
@@ -46,6 +79,27 @@ SHARED double touch_gap(const Touch *touch, Point place) {
 
 SHARED Point contact_force(const Contact *c) {
     return point_along(c->is.force.shear, c->is.force.push, c->is.touch.normal);
+}
+
+SHARED Point corner_force(const Contact *c, int corner) {
+    Weights rolled = c->is.force.rolled;
+    double gain = corner == 0 ? -rolled.b - rolled.c : weight_of(rolled, corner);
+    return point_along(point_scale(weight_of(c->is.touch.at, corner), contact_force(c)), gain,
+                       c->is.touch.normal);
+}
+
+// An entry of the rolling matrix for all three corners.
+SHARED double rolling_between(Rolling r, int first, int second) {
+    double b = first == 0 ? -r.bb - r.bc : first == 1 ? r.bb : r.bc;
+    double c = first == 0 ? -r.bc - r.cc : first == 1 ? r.bc : r.cc;
+    return second == 0 ? -b - c : second == 1 ? b : c;
+}
+
+SHARED void contact_roll(Contact *c, Simplex site) {
+    Rolling r = c->is.touch.rolling;
+    double b = point_dot(c->is.touch.normal, point_sub(site.a, site.b)),
+           cc = point_dot(c->is.touch.normal, point_sub(site.a, site.c));
+    c->is.force.rolled = weights(c->load * (r.bb * b + r.bc * cc), c->load * (r.bc * b + r.cc * cc));
 }
 
 SHARED Point contact_slip(const Contact *c) {
@@ -57,10 +111,25 @@ SHARED double contact_excess(const Contact *c) {
     return c->is.target - touch_gap(&c->is.touch, c->place);
 }
 
+// A damped layer on the obstacle, which gives way by at most its depth. On a perfectly hard surface, a body
+// without damping would ring for ever from its own weight, and hop down a slope that should hold it.
+typedef struct {
+    double depth;
+    double spring, yield; // one over the spring and the step's share of the dashpot
+} Cushion;
+
 // A contact that `clings` may pull too.
-SHARED void contact_press(Contact *c, bool clings) {
-    double push = fma(c->stiffness, contact_excess(c), c->estimate.push);
-    c->presses = c->stiffness > 0 && (clings || push >= 0);
+SHARED void contact_press(Contact *c, Cushion cushion, bool clings) {
+    double k = c->is.stiffness, push = fma(k, contact_excess(c), c->estimate.push);
+    c->firmness = k;
+    if (cushion.depth > 0) {
+        double sunk = wide_min(-c->is.target, cushion.depth), share = 1 / (1 + k * cushion.yield);
+        double soft = share * fma(k * cushion.yield, cushion.spring * sunk, push),
+               hard = push - k * (cushion.depth - sunk);
+        push = wide_max(soft, hard);
+        c->firmness = soft > hard ? share * k : k;
+    }
+    c->presses = k > 0 && (clings || push >= 0);
     c->is.force.push = c->presses ? push : 0;
 }
 
@@ -69,13 +138,13 @@ SHARED void contact_press(Contact *c, bool clings) {
 // place of one of its two directions, as in a primal-dual method; they agree in the end.
 SHARED void contact_rub(Contact *c, bool has_friction) {
     Point normal = c->is.touch.normal, last = point_across(c->is.force.shear, normal);
-    Point needed = point_along(point_across(c->estimate.shear, normal), -c->stiffness, contact_slip(c));
+    Point needed = point_along(point_across(c->estimate.shear, normal), -c->is.stiffness, contact_slip(c));
     double size = point_norm(needed), longest = wide_max(point_norm(last), c->bound);
     bool rubs = has_friction && c->presses;
     c->is.slides = rubs && size > c->bound;
     double share = !rubs ? 0 : c->is.slides ? c->bound / size : 1;
     c->is.force.shear = point_scale(share, needed);
-    c->grip = share * c->stiffness;
+    c->grip = share * c->is.stiffness;
     c->slide = point_scale(c->is.slides ? 1 / size : 0, needed);
     c->lean = point_scale(c->is.slides && longest > 0 ? 1 / longest : 0, last);
 }
@@ -84,14 +153,16 @@ SHARED void contact_rub(Contact *c, bool has_friction) {
 SHARED ContactForce contact_resistance(const Contact *c, Point move) {
     Point normal = c->is.touch.normal;
     Point across = point_along(point_across(move, normal), -point_dot(c->slide, move) / 2, c->lean);
-    ContactForce change = {
-        c->presses ? c->stiffness * point_dot(normal, move) : 0,
-        point_scale(c->grip, point_along(across, -point_dot(c->lean, move) / 2, c->slide))};
+    ContactForce change = {c->presses ? c->firmness * point_dot(normal, move) : 0,
+                           point_scale(c->grip, point_along(across, -point_dot(c->lean, move) / 2, c->slide)),
+                           {0, 0}};
     return change;
 }
 
-// Moves the point, and the force along its tangent.
-SHARED void contact_follow(Contact *c, Point place) {
+// Moves the site, and the force along its tangent.
+SHARED void contact_follow(Contact *c, Simplex site) {
+    Point place = place_on(site, c->is.touch.at);
+    contact_roll(c, site);
     ContactForce change = contact_resistance(c, point_sub(place, c->place));
     c->is.force.push -= change.push;
     c->is.force.shear = point_sub(c->is.force.shear, change.shear);

@@ -234,6 +234,10 @@ static void carve_contact(Carver *carver, Batch *batch) {
     batch->contact_counts = carve(carver, sites, 1);
     batch->contacts = carve(carver, slots, sizeof(Contact));
     batch->contact_force = carve_reals(carver, vector);
+    batch->u_seen = carve_reals(carver, vector);
+    batch->travels = carve(carver, (size_t)batch->rows, sizeof(double));
+    batch->leeways = carve(carver, sites, sizeof(double));
+    batch->touched = carve(carver, (size_t)batch->rows, 1);
     if (!batch->implicit) {
         batch->v_start = carve_reals(carver, vector);
         batch->yields = carve(carver, (size_t)batch->rows, sizeof(double));
@@ -242,6 +246,7 @@ static void carve_contact(Carver *carver, Batch *batch) {
     batch->start_counts = carve(carver, sites, 1);
     batch->start_contacts = carve(carver, slots, sizeof(ContactMemory));
     batch->u_clear = carve_reals(carver, vector);
+    batch->unfinished = carve_reals(carver, batch->integrator == INTEGRATOR_NEWMARK ? 2 * vector : 0);
     batch->contact_in_a = carve_reals(carver, batch->integrator == INTEGRATOR_NEWMARK ? vector : 0);
 }
 

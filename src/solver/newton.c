@@ -1,42 +1,14 @@
 // Newton's method for one variant, and the cutting of a step that fails.
 //
 // The first iteration is linearised about the step's start, so that a support's motion spreads through the
-// body instead of crushing the cells next to it. The line search looks at the slope of the energy along the
-// correction, residual . correction, which exists also where loads have no energy.
-#include "solver/stepper.h"
+// body instead of crushing the cells next to it.
+#include "solver/newton.h"
 
 #include <limits.h>
-#include <stdio.h>  //TRACE
-#include <stdlib.h> //TRACE
-#define TRACE(...) (getenv("TRACE") ? fprintf(stderr, __VA_ARGS__) : 0)
-
-enum { MAX_SEARCHES = 16, LEAPS = 3 };
-
-// A trial state is good while the slope there is between these shares of the one at the start.
-static const double OVERSHOT = -0.5, SHORT = 0.7;
-
-static const double CRUSHED_J = 0.2;
 
 // A static support that turned further in one substep might take the body round the short way, and
 // an obstacle's way would be far from the straight line that is searched for contacts.
 static const double MAX_DEGREES = 30;
-
-static const SceneSolver *solver_of(const Stepper *stepper) {
-    return &stepper->variant->scene->solver;
-}
-
-static bool is_static(const Stepper *stepper) {
-    return solver_of(stepper)->integrator == INTEGRATOR_STATIC;
-}
-
-static bool has_obstacles(const Stepper *stepper) {
-    return stepper->variant->scene->obstacle_count > 0;
-}
-
-typedef struct {
-    bool moves;
-    double degrees; // the most that an obstacle or a static support turns
-} Drive;
 
 static void add_drive(Drive *drive, const Stepper *stepper, const Motion *motion, bool is_support) {
     const CurvePoint *table = stepper->variant->parameters->curves.items;
@@ -48,8 +20,7 @@ static void add_drive(Drive *drive, const Stepper *stepper, const Motion *motion
         drive->degrees = real_max(fabs(change * motion->degrees), drive->degrees);
 }
 
-// What the supports and the obstacles do in the substep that the control describes.
-static Drive drive_of(const Stepper *stepper) {
+Drive drive_of(const Stepper *stepper) {
     const Parameters *p = stepper->variant->parameters;
     Drive drive = {false, 0};
     for (size_t i = 0; i < p->motions.count; i++)
@@ -63,7 +34,12 @@ static Drive drive_of(const Stepper *stepper) {
 static void begin_substep(Stepper *stepper, unsigned origin, bool definite) {
     Newton *newton = &stepper->newton;
     Control *control = stepper->control;
-    *newton = (Newton){newton->done, newton->size, .leaps = LEAPS, .least_slope = INFINITY};
+    *newton = (Newton){newton->done,
+                       newton->size,
+                       newton->damped,
+                       .leaps = LEAPS,
+                       .least_slope = INFINITY,
+                       .contact.trust = INFINITY};
     for (;; newton->size /= 2) {
         *control = stepper_step_control(stepper, (double)newton->done / STEP_PARTS,
                                         (double)(newton->done + newton->size) / STEP_PARTS);
@@ -73,9 +49,8 @@ static void begin_substep(Stepper *stepper, unsigned origin, bool definite) {
     control->iterated = true;
     control->newton.definite = definite;
     control->newton.pressure_time = control->time - control->dt; // what the stress at the start balances
-    control->todo =
-        origin | (has_obstacles(stepper) ? DO_DETECT : 0) | DO_EVALUATE | stepper_solve_todo(stepper);
-    stepper->awaiting = AWAIT_SOLVE;
+    control->todo = origin | DO_EVALUATE | (has_obstacles(stepper) ? DO_DETECT : stepper_solve_todo(stepper));
+    stepper->awaiting = has_obstacles(stepper) ? AWAIT_PREDICTION : AWAIT_SOLVE;
 }
 
 void newton_start(Stepper *stepper, bool again) {
@@ -96,10 +71,20 @@ static void cut_step(Stepper *stepper, Fault fault, unsigned origin) {
     }
     stepper->fault = FAULT_NONE;
     stepper->ledger.step_cuts++;
-    TRACE("CUT %d step %ld\n", fault, (long)stepper->ledger.step);
     stepper->ledger.wasted_iterations = INT32_MAX; // the preconditioner may stem from a wild trial state
     stepper->newton.size /= 2;
     begin_substep(stepper, origin, false);
+}
+
+static void judge_prediction(Stepper *stepper) {
+    if (contact_overshoots(stepper) && stepper->newton.size > 1) {
+        stepper->newton.size /= 2;
+        begin_substep(stepper, DO_BEGIN | DO_RETRY, false);
+        return;
+    }
+    contact_plan_first_solve(stepper);
+    stepper->control->todo = stepper_solve_todo(stepper);
+    stepper->awaiting = AWAIT_SOLVE;
 }
 
 static void try_share(Stepper *stepper, double share, unsigned predict) {
@@ -186,53 +171,6 @@ static bool has_converged(Stepper *stepper) {
     return newton->residual <= newton->goal || settled;
 }
 
-// The slope at the trial state over that at the start of the correction: positive while it falls short.
-static double slope_left(const Stepper *stepper) {
-    return stepper->newton.slope > 0 ? stepper->outcome->totals[TOTAL_SLOPE] / stepper->newton.slope : 0;
-}
-
-// A correction that turns a stiff body also stretches it, far uphill, and the next one mends that. So
-// corrections may leap past the minimum along their line while they keep getting smaller, and crush no cell.
-static bool may_leap(const Stepper *stepper) {
-    const Newton *newton = &stepper->newton;
-    return newton->trusted && newton->leaps > 0 && newton->share <= 1 &&
-           stepper->outcome->totals[TOTAL_SMALLEST_J] > CRUSHED_J;
-}
-
-// The share of the correction to try next: the present one if that is good, or 0 to give up.
-static double search_line(Stepper *stepper, bool sound) {
-    Newton *newton = &stepper->newton;
-    bool first = newton->iteration == 1, tired = newton->searches++ == MAX_SEARCHES;
-    double share = newton->share, left = sound ? slope_left(stepper) : -1;
-    // Less of a first correction is like less of the load, unless the supports drive the step.
-    bool driven = first && newton->size > 1 && drive_of(stepper).moves;
-    if (driven && newton->trusted && stepper->outcome->totals[TOTAL_SMALLEST_J] < CRUSHED_J / 2)
-        return 0;
-    double longest = sqrt(stepper->longest_leap / stepper->outcome->totals[TOTAL_CORRECTION]);
-    bool may_fall = stepper->variant->parameters->settings.tether > 0;
-    if (may_fall && share > longest) {
-        newton->shortened = true;
-        return longest;
-    }
-    if (left > SHORT && !first && !newton->shortened && !tired)
-        return 2 * share;
-    if (!(left < OVERSHOT))
-        return share;
-    longest = driven               ? 1
-              : stepper->has_cells ? longest
-                                   : (double)INFINITY; // springs come back from any distance
-    bool leaps = sound && may_leap(stepper);
-    if (leaps && share <= longest) {
-        newton->leaps--;
-        return share;
-    }
-    if (tired || driven)
-        return 0;
-    newton->shortened = true;
-    double least = share > 1 ? 0.5 : left < -100 ? 0.1 : 0.25;
-    return leaps ? longest : real_min(longest, share * real_max(1 / (1 - left), least));
-}
-
 static void ask_for_solve(Stepper *stepper) {
     Newton *newton = &stepper->newton;
     Control *control = stepper->control;
@@ -241,8 +179,10 @@ static void ask_for_solve(Stepper *stepper) {
     // go well below what Newton's method needs.
     double enough = newton->goal / 10 / solver_of(stepper)->cg.tolerance;
     control->newton.least_rhs = real_min(enough * enough, newton->first_rhs);
+    if (has_obstacles(stepper))
+        contact_plan_solve(stepper);
     control->newton.pressure_time = control->time;
-    control->todo = stepper_solve_todo(stepper);
+    control->todo = (newton->contact.clear ? DO_MARK : 0) | stepper_solve_todo(stepper);
     stepper->awaiting = AWAIT_SOLVE;
 }
 
@@ -262,50 +202,33 @@ static void finish(Stepper *stepper, Awaiting again) {
     stepper->awaiting = true_forces ? AWAIT_FINISH : again;
 }
 
-static void iterate_again(Stepper *stepper, unsigned also) {
-    if (stepper->newton.iteration >= solver_of(stepper)->newton.max_iterations) {
+static void iterate_again(Stepper *stepper) {
+    if (stepper->newton.iteration >= solver_of(stepper)->newton.max_iterations)
         cut_step(stepper, FAULT_NEWTON, origin_after_slow_progress(stepper));
-        return;
-    }
-    ask_for_solve(stepper);
-    stepper->control->todo |= also;
-}
-
-// The first iterates renew all contacts. Later the slack grows, which ends any circling between two planes.
-static void ask_for_contacts(Stepper *stepper) {
-    enum { EXACT_ITERATIONS = 2, STRICT_ITERATIONS = 8 };
-    int iteration = stepper->newton.iteration, late = iteration - STRICT_ITERATIONS;
-    double slack = iteration <= EXACT_ITERATIONS ? 0 : late < 0 ? 1 : real_min(1 + late * late / 4.0, 64);
-    stepper->control->contact = (ContactControl){slack, stepper->newton.cleared};
-    stepper->control->todo = DO_DETECT;
-    stepper->awaiting = AWAIT_CONTACTS;
+    else
+        ask_for_solve(stepper);
 }
 
 static void judge_contacts(Stepper *stepper) {
-    enum { MAX_JAMS = 12 };
-    Newton *newton = &stepper->newton;
-    double deep_site = stepper->outcome->totals[TOTAL_DEEP_SITE];
-    bool clear = isinf(deep_site), balanced = stepper_check_state(stepper) && has_converged(stepper);
-    TRACE("  it %d cg %d v%d share %g res %.3g goal %.3g gap %.3g deep %g\n", newton->iteration,
-          stepper->outcome->cg.iterations, stepper->outcome->cg.verdict, newton->share, newton->residual,
-          newton->goal, stepper->outcome->totals[TOTAL_LEAST_GAP], deep_site);
-    newton->jams = clear ? 0 : newton->jams + balanced;
-    newton->cleared |= clear;
-    stepper->culprit = clear || stepper->fault != FAULT_NONE ? stepper->culprit : (int)deep_site;
-    if (stepper->fault != FAULT_NONE || newton->jams == MAX_JAMS)
-        cut_step(stepper, stepper->fault != FAULT_NONE ? stepper->fault : FAULT_JAMMED, DO_BEGIN | DO_RETRY);
-    else if (balanced && clear)
+    if (contact_backs_out(stepper))
+        return;
+    if (!stepper_check_state(stepper)) {
+        cut_step(stepper, stepper->fault, DO_BEGIN | DO_RETRY);
+        return;
+    }
+    ContactState state = contact_judge(stepper, has_converged(stepper));
+    if (state == CONTACTS_SETTLED)
         finish(stepper, AWAIT_CONTACTS);
+    else if (state == CONTACTS_UNSETTLED)
+        iterate_again(stepper);
     else
-        iterate_again(stepper, clear ? DO_MARK : 0);
+        cut_step(stepper, state == CONTACTS_JAMMED ? FAULT_JAMMED : FAULT_NEWTON, DO_BEGIN | DO_RETRY);
 }
 
 static void judge_trial(Stepper *stepper) {
     Newton *newton = &stepper->newton;
     bool sound = stepper_check_state(stepper), converged = sound && has_converged(stepper);
     double share = converged ? newton->share : search_line(stepper, sound);
-    TRACE("    trial share %g res %.3g left %.3g J %.3g\n", newton->share, newton->residual,
-          slope_left(stepper), stepper->outcome->totals[TOTAL_SMALLEST_J]);
     if (share == 0) {
         cut_step(stepper, sound ? FAULT_NEWTON : stepper->fault, DO_BEGIN | DO_RETRY);
         return;
@@ -317,17 +240,27 @@ static void judge_trial(Stepper *stepper) {
     }
     // Compressed springs count as having no stiffness across them, until corrections fall short for it.
     newton->exact_springs |= !converged && newton->iteration > 1 && (share > 1 || slope_left(stepper) > 0.3);
-    if (has_obstacles(stepper))
-        ask_for_contacts(stepper);
-    else if (converged)
+    if (has_obstacles(stepper)) {
+        contact_plan_search(stepper);
+        stepper->awaiting = AWAIT_CONTACTS;
+    } else if (converged) {
         finish(stepper, AWAIT_TRIAL);
-    else
-        iterate_again(stepper, 0);
+    } else {
+        iterate_again(stepper);
+    }
 }
 
 static void keep_substep(Stepper *stepper) {
     Newton *newton = &stepper->newton;
     Ledger *ledger = &stepper->ledger;
+    if (has_obstacles(stepper) && contact_gains_energy(stepper)) {
+        newton->damped = true;
+        begin_substep(stepper, DO_BEGIN | DO_RETRY, false);
+        return;
+    }
+    newton->damped = false;
+    ledger->peak_energy = real_max(mechanical_energy(stepper->outcome->totals), ledger->peak_energy);
+    ledger->last_iterations = newton->iteration;
     stepper_keep_solves(stepper);
     stepper_account(stepper, stepper->control->dt);
     ledger->force_scale = force_scale(stepper);
@@ -345,7 +278,9 @@ static void keep_substep(Stepper *stepper) {
 }
 
 void newton_react(Stepper *stepper) {
-    if (stepper->awaiting == AWAIT_SOLVE)
+    if (stepper->awaiting == AWAIT_PREDICTION)
+        judge_prediction(stepper);
+    else if (stepper->awaiting == AWAIT_SOLVE)
         take_solve(stepper);
     else if (stepper->awaiting == AWAIT_TRIAL)
         judge_trial(stepper);

@@ -45,6 +45,7 @@ static void enrol(Simulation *simulation, const Variant *const *variants) {
                                     &simulation->outcomes[v],
                                     .coarse_cost = simulation->batch.groups + 20,
                                     .longest_leap = longest_leap(simulation->model),
+
                                     .has_cells = simulation->batch.bundles > 0,
                                     .ledger.smallest_j = INFINITY};
         member->history = POOL_NEW(&simulation->pool, double, variants[v]->columns.count);

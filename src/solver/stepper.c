@@ -16,12 +16,14 @@ static Rates integrator_rates(Integrator integrator, double dt) {
 Control stepper_step_control(const Stepper *stepper, double from, double to) {
     const SceneSolver *solver = &stepper->variant->scene->solver;
     double dt = (to - from) * stepper->variant->dt;
+    Integrator rule = stepper->newton.damped ? INTEGRATOR_IMPLICIT_EULER : solver->integrator;
     return (Control){.iterated = solver->newton.iterate,
+                     .trapezoidal = rule == INTEGRATOR_NEWMARK,
                      .multilevel = stepper->variant->parameters->multilevel,
                      .time = ((double)stepper->ledger.step + to) * stepper->variant->dt,
                      .dt = dt,
                      .lead = dt,
-                     .rates = integrator_rates(solver->integrator, dt),
+                     .rates = integrator_rates(rule, dt),
                      // Without inertia, a slack spring would leave the matrix singular.
                      .spring_floor = solver->integrator == INTEGRATOR_STATIC ? 1e-2 : 0};
 }
@@ -82,7 +84,7 @@ void stepper_account(Stepper *stepper, double dt) {
     const double *totals = stepper->outcome->totals;
     Ledger *ledger = &stepper->ledger;
     double power = totals[TOTAL_ROW_POWER] + totals[TOTAL_CELL_POWER];
-    bool trapezoidal = stepper->variant->scene->solver.integrator == INTEGRATOR_NEWMARK;
+    bool trapezoidal = stepper->control->trapezoidal;
     ledger->dissipated += dt * (trapezoidal ? (ledger->power + power) / 2 : power);
     ledger->power = power;
     ledger->work += totals[TOTAL_STEP_WORK];

@@ -16,6 +16,8 @@ typedef struct {
     int64_t best_iterations;                // of the solves since the preconditioner was built; 0 for none
     int64_t wasted_iterations;              // beyond that
     double worst_penetration;
+    double peak_energy;      // kinetic and elastic, of an iterated step
+    int64_t last_iterations; // Newton's, in the last substep
 } Ledger;
 
 typedef enum {
@@ -34,6 +36,7 @@ typedef enum {
     AWAIT_NOTHING,
     AWAIT_EXPLICIT,
     AWAIT_LINEARISED,
+    AWAIT_PREDICTION,
     AWAIT_SOLVE,
     AWAIT_TRIAL,
     AWAIT_CONTACTS,
@@ -43,9 +46,18 @@ typedef enum {
 // An iterated step is done in substeps that are whole numbers of these parts.
 enum { STEP_PARTS = 1024 };
 
+typedef struct {
+    bool clear, cleared; // whether this iterate has no site too deep in an obstacle; whether any had none
+    bool falls;          // the last correction met no resistance but the tether
+    int jams;            // iterates that were in balance, but not clear
+    double trust, last_length;         // how long a move may be; how long the last was
+    double solved_from, searched_from; // the residual before the last solve, and before the last search
+} NewtonContact;
+
 // The state of Newton's method within a step.
 typedef struct {
     int done, size; // in parts of the step
+    bool damped;    // this substep is implicit Euler's, since Newmark's gained energy
     int iteration;
     int leaps, stalls; // that are left; iterations since the slope last fell well below its least
     double least_slope;
@@ -53,8 +65,7 @@ typedef struct {
     bool exact_springs;
     double first_rhs; // squared
     double residual, goal;
-    bool cleared; // some iterate has been marked
-    int jams;     // iterates in a row that were in balance, but too deep in an obstacle
+    NewtonContact contact;
     // Of the present correction:
     double share, slope; // that the trial state has; of the energy along it, at its start
     int searches;

@@ -20,12 +20,14 @@ static void leave(void) {
 
 TestSuite(closed_surface, .init = temp_folder_enter, .fini = leave);
 
+static double radius;
+
 static bool create(MeshSource source) {
     closed_surface_free(&surface);
     parts.count = 0;
     if (!closed_surface_create(&surface, &source, &error))
         return false;
-    add_skeleton(&parts, &surface, R);
+    radius = add_skeleton(&parts, &surface, R);
     return true;
 }
 
@@ -189,15 +191,16 @@ Test(closed_surface, edges_and_corners_stand_proud_and_flats_do_not) {
     cr_expect(flat == 12 && on_edges == 24 && at_corners == 8, "%d %d %d", flat, on_edges, at_corners);
 }
 
-Test(closed_surface, a_sharp_tip_recedes_by_twice_the_radius) {
+Test(closed_surface, a_sharp_tip_shrinks_the_radius_and_every_face_recedes_by_it) {
     draw_lathe((const double[][2]){{0, 0}, {1, 0}, {1, 1}, {0, 9}}, 4, 16);
     drawn_volume();
-    expect_recession(0.2, 1.001);
+    cr_expect_lt(radius, R / 4);
+    expect_recession(0.999 * radius / R, 1.001 * radius / R);
     const Part *top = parts.items;
     for (const Part *part = parts.items; part < parts.items + parts.count; part++)
         top = part->simplex.count == 1 && part->simplex.a.y > 8 ? part : top;
-    cr_expect_lt(point_norm(point_sub(top->simplex.a, point(0, 9 - 2 * R, 0))), 1e-6);
-    cr_expect_lt(fabs(top->proud - R), 1e-6);
+    cr_expect_lt(fabs(9 - top->simplex.a.y - radius - top->proud), 1e-6);
+    cr_expect_lt(fabs(top->proud + radius / 2 - 1.5 * R), 1e-6);
 }
 
 Test(closed_surface, solids_that_touch_at_a_corner_recede_apart) {
@@ -214,7 +217,7 @@ Test(closed_surface, a_sliver_on_a_crease_hides_neither_face) {
     cr_assert(create(file_source(temp_write("sliver.obj", text))));
     int found = 0;
     for (const Part *part = parts.items; part < parts.items + parts.count; part++)
-        found += part->simplex.count == 1 && point_norm(point_sub(part->simplex.a, point(0.5, R, R))) < 1e-12;
+        found += part->simplex.count == 1 && point_norm(point_sub(part->simplex.a, point(0.5, radius, radius))) < 1e-12;
     cr_expect_eq(found, 1);
 }
 

@@ -227,7 +227,7 @@ Test(obstacles, a_random_box_is_refused_where_no_axis_separates_it) {
     cr_expect(refused > 100 && accepted > 100 && refused + accepted > 390);
 }
 
-Test(obstacles, a_gap_of_the_radius_clears_a_sharp_ramp) {
+Test(obstacles, a_body_may_start_on_a_sharp_ramp) {
     draw_prism((const double[][2]){{-1, 0}, {-1, -2}, {5, 0}}, 3, 1);
-    tables(TEXT("%s; .mesh.translate=[0, %g, 0]", drawn_obstacle(), ROUNDING_SHARE * 0.5));
+    cr_expect_lt(tables(drawn_obstacle())->obstacles.items[0].radius, ROUNDING_SHARE * 0.5 / 2);
 }
