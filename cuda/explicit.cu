@@ -5,13 +5,16 @@
 
 namespace {
 
-template <Solids solids, bool bare, int threads, int springs_at_once>
+enum Features { BARE, LOADED, TOUCHING };
+
+template <Solids solids, Features features, int threads, int springs_at_once>
 __global__ void __launch_bounds__(threads, 1)
     explicit_kernel(const __grid_constant__ Batch batch, TeamShape shape) {
     Team team = team_of(shape);
     FOR_TEAM_VARIANTS (batch, shape, variant) {
         View view = view_of(&batch, variant, solids);
-        view.bare = bare;
+        view.bare = features == BARE;
+        view.may_touch = features == TOUCHING;
         view.springs_at_once = springs_at_once;
         if (view.control->todo & DO_EXPLICIT)
             explicit_steps(team, view);
@@ -19,32 +22,43 @@ __global__ void __launch_bounds__(threads, 1)
 }
 
 // With as many threads as the registers allow in f32, and in f64.
-template <Solids solids, bool bare, int f32_threads, int f64_threads, int springs_at_once = 16 / sizeof(real)>
+template <Solids solids, Features features, int f32_threads, int f64_threads,
+          int springs_at_once = 16 / sizeof(real)>
 KernelEntry entry() {
     constexpr int threads = sizeof(real) == 4 ? f32_threads : f64_threads;
-    return {reinterpret_cast<const void *>(explicit_kernel<solids, bare, threads, springs_at_once>), threads};
+    return {reinterpret_cast<const void *>(explicit_kernel<solids, features, threads, springs_at_once>),
+            threads};
 }
 
 // Few slices leave registers to spare for a whole row at once. Many run faster in f64 on fewer warps.
 KernelEntry bare_springs(const Card &card, const Batch &batch) {
     int64_t per_processor = static_cast<int64_t>(batch.slices) * batch.variants / card.processors;
     if (per_processor < 8)
-        return entry<SOLIDS_NONE, true, 256, 256, 8>();
-    return per_processor < 16 ? entry<SOLIDS_NONE, true, 512, 512, 4>()
-                              : entry<SOLIDS_NONE, true, 512, 384, 4>();
+        return entry<SOLIDS_NONE, BARE, 256, 256, 8>();
+    return per_processor < 16 ? entry<SOLIDS_NONE, BARE, 512, 512, 4>()
+                              : entry<SOLIDS_NONE, BARE, 512, 384, 4>();
+}
+
+// Contact's calls would cost the others registers.
+KernelEntry touching(const Batch &batch) {
+    return batch.solids == SOLIDS_NONE  ? entry<SOLIDS_NONE, TOUCHING, 384, 384>()
+           : batch.solids == SOLIDS_ANY ? entry<SOLIDS_ANY, TOUCHING, 256, 256>()
+                                        : entry<SOLIDS_TET4, TOUCHING, 256, 256>();
 }
 
 } // namespace
 
 KernelEntry WITH_PRECISION(gpu_explicit)(const Card &card, const Batch &batch) {
+    if (batch.sites)
+        return touching(batch);
     switch (batch.solids) {
     case SOLIDS_NONE:
-        return batch.bare ? bare_springs(card, batch) : entry<SOLIDS_NONE, false, 512, 384>();
+        return batch.bare ? bare_springs(card, batch) : entry<SOLIDS_NONE, LOADED, 512, 384>();
     case SOLIDS_HOOKE_TET4:
-        return entry<SOLIDS_HOOKE_TET4, false, 512, 384>();
+        return entry<SOLIDS_HOOKE_TET4, LOADED, 512, 384>();
     case SOLIDS_TET4:
-        return entry<SOLIDS_TET4, false, 384, 256>();
+        return entry<SOLIDS_TET4, LOADED, 384, 256>();
     default:
-        return entry<SOLIDS_ANY, false, 256, 256>();
+        return entry<SOLIDS_ANY, LOADED, 256, 256>();
     }
 }

@@ -7,6 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BEAM = str(ROOT / "scenes/benchmarks/beam.yaml")
 CLOTH = str(ROOT / "scenes/benchmarks/cloth.yaml")
+FLOOR = str(ROOT / "scenes/benchmarks/floor.yaml")
 BLOCK = str(ROOT / "scenes/benchmarks/block.yaml")
 
 PRECISIONS = ("f32", "f64")

@@ -1,5 +1,6 @@
 """The rows whose figure is something other than the time of a step beside Warp's."""
 
+import csv
 import json
 import os
 import re
@@ -9,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import peers
-from cases import BEAM, BEAM_CELLS, BLOCK, TIP, TIP_TOLERANCE, Case, beam, jacobi
+from cases import BEAM, BEAM_CELLS, BLOCK, FLOOR, TIP, TIP_TOLERANCE, Case, beam, jacobi
 from runner import Runner
 
 
@@ -52,6 +53,22 @@ def frames(settings: Settings, precision: str) -> Iterator[Figure]:
     bare, full = (run.timing["step_s"] + run.timing["output_s"] for run in runs)
     note = f"{full:.3f} s against {bare:.3f} s, without set-up"
     yield Figure(case.name, 100 * (full / bare - 1), "% slower", 10, note, runs[0].digest == runs[1].digest)
+
+
+def contact(settings: Settings, precision: str) -> Iterator[Figure]:
+    """All the time from the first touch on is charged to the steps that end with a contact force."""
+    runner, case = settings.runner, Case("contact M", FLOOR, [])
+    whole = runner.run(case, precision)
+    newton = json.loads((runner.folder / "run.json").read_text())["newton"]["iterations"]
+    with (runner.folder / "history.csv").open(newline="") as file:
+        touching = [int(row["step"]) for row in csv.DictReader(file) if float(row["floor.fy"]) > 0]
+    fall = runner.run(case, precision, f"time.steps={touching[0] - 1}")
+    ms = 1e3 * (whole.timing["step_s"] - fall.timing["step_s"]) / len(touching)
+    clamped = runner.run(Case("converged M", BEAM, beam("M")), precision).ms
+    note = f"{ms / clamped:.1f}x the clamped step; {len(touching)} steps in contact; in all {newton} Newton "
+    note += f"and {whole.last['cg_iterations']} CG iterations"
+    weight = 5 * 9.81
+    yield Figure(case.name, ms, "ms", 10 * clamped, note, abs(float(whole.last["floor.fy"]) / weight - 1) < 0.05)
 
 
 def large_sweep(settings: Settings, precision: str) -> Iterator[Figure]:
@@ -127,6 +144,8 @@ ROWS: dict[tuple[str, str], Callable[[Settings, str], Iterator[Figure]]] = {
     ("setup XL", "f64"): setup,
     ("frames L", "f32"): frames,
     ("frames L", "f64"): frames,
+    ("contact M", "f32"): contact,
+    ("contact M", "f64"): contact,
     ("sweep 10000", "f64"): large_sweep,
     ("block", "f64"): block,
     ("cpu M", "f64"): against_scipy,

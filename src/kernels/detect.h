@@ -114,6 +114,12 @@ SHARED double allowance(const Search *search, const Obstacle *obstacle) {
     return search->now.count > 1 && obstacle->radius > 8 * search->size ? 0.004 * search->size : 0;
 }
 
+// Whether the normal is a triangle's own, and not that of one of its rounded edges.
+SHARED bool is_face_on(const Simplex *part, Point normal) {
+    Point own = point_cross(point_sub(part->b, part->a), point_sub(part->c, part->a));
+    return fabs(point_dot(own, normal)) > 0.9999 * point_norm(own);
+}
+
 SHARED bool has_row(const Site *site, int row) {
     return site->rows[0] == row || site->rows[1] == row || site->rows[2] == row;
 }
@@ -161,8 +167,8 @@ SHARED void search_part(const Search *search, const Obstacle *obstacle, int inde
         return;
     Point normal = point_scale(1 / m.distance, m.away);
     Find find = find_of(search, index, m.closest.first, normal, point_along(m.foot, radius, normal));
-    find.touch.proud = sunk + (amid_part && part->simplex.count == 3 ? 0 : part->proud);
-    if (m.when == 1 && obstacle->radius <= 8 * search->size && !(amid_part && part->simplex.count == 3) &&
+    find.touch.proud = sunk + (is_face_on(&part->simplex, normal) ? 0 : part->proud);
+    if (m.when == 1 && obstacle->radius <= 8 * search->size && !is_face_on(&part->simplex, normal) &&
         is_shielded(search, &find.touch))
         return;
     find.when = m.when;

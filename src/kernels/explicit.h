@@ -199,7 +199,7 @@ SHARED void stage_rows(View view, const Stage *stage, int slice) {
         rk4_update(view, stage, slice, &forces.own.v, &a, &next);
     else
         simple_update(view, stage, &forces.own.v, &a, &next);
-    if (!view.bare && view.batch->sites && view.batch->integrator == INTEGRATOR_FORWARD_EULER)
+    if (has_obstacles(view) && view.batch->integrator == INTEGRATOR_FORWARD_EULER)
         hasten_contacts(view, stage, slice, &a, &next);
     if (stage->state.has_attachments)
         prescribe(view, stage, slice, &next.u, &next.v, work);
@@ -251,7 +251,7 @@ SHARED void explicit_steps(Team team, View view) {
     int steps = view.control->steps, stages = view.batch->integrator == INTEGRATOR_RK4 ? 4 : 1;
     const Settings settings = *OWN(view, settings);
     double count = (double)view.control->first_step;
-    bool has_contact = !view.bare && view.batch->sites;
+    bool has_contact = has_obstacles(view);
     for (int step = 0; step < steps; step++) {
         if (has_contact)
             prepare_contact(team, view, count + step, step == 0);

@@ -67,7 +67,7 @@ SHARED void row_forces(View view, State state, int slice, RowForces *forces) {
         forces->energy[SLOT(lane)] = sums.energy[SLOT(lane)] / 2;
         forces->power[SLOT(lane)] = real_fma(drag, dot(momentum, v), sums.power[SLOT(lane)] / 2);
     }
-    if (!view.bare && view.batch->sites)
+    if (has_obstacles(view))
         FOR_LANES (lane)
             lane_add(&forces->internal, lane, load(VECTOR(view, contact_force), slice * LANES + lane));
     if (state.has_attachments)

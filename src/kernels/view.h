@@ -18,14 +18,24 @@ typedef struct {
     size_t offset;
     int variant;
     Solids solids; // this and the rest are known to the compiler, unlike the batch's
-    bool bare;
+    bool bare, may_touch;
     int springs_at_once; // that a row evaluates, to have their loads under way together
 } View;
 
 SHARED View view_of(const Batch *batch, int variant, Solids solids) {
-    View view = {
-        batch, batch->controls + variant, (size_t)variant * batch->variant_bytes, variant, solids, false, 2};
+    View view = {batch,
+                 batch->controls + variant,
+                 (size_t)variant * batch->variant_bytes,
+                 variant,
+                 solids,
+                 false,
+                 true,
+                 2};
     return view;
+}
+
+SHARED bool has_obstacles(View view) {
+    return view.may_touch && view.batch->sites;
 }
 
 // The variant's own copy of one of the batch's arrays.

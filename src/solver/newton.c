@@ -126,7 +126,7 @@ static void take_solve(Stepper *stepper) {
     if ((first && !stepper_check_state(stepper)) || !stepper_count_solve(stepper)) {
         bool at_outset =
             stepper->ledger.newton_iterations == 0; // then a cut would meet the same static matrix
-        if (at_outset && is_static(stepper) && stepper->fault == FAULT_CG)
+        if (at_outset && is_static(stepper) && !has_obstacles(stepper) && stepper->fault == FAULT_CG)
             give_up(stepper, FAULT_CG);
         else
             cut_step(stepper, stepper->fault, DO_BEGIN | DO_RETRY);

@@ -20,7 +20,9 @@ static void tether_against(Stepper *stepper, double force) {
 // The contacts' stiff springs inflate the residual, so what is left must also be small beside the true
 // forces.
 static void allow_residual(Stepper *stepper, double residual) {
-    double forces = sqrt(real_max(stepper->ledger.force_scale, stepper->outcome->totals[TOTAL_INERTIAL]));
+    const double *totals = stepper->outcome->totals;
+    double forces = real_max(sqrt(real_max(stepper->ledger.force_scale, totals[TOTAL_INERTIAL])),
+                             sqrt(totals[TOTAL_EXTERNAL]) / 100);
     double rhs = real_min(residual, ROUGH * forces) / solver_of(stepper)->cg.tolerance;
     if (isfinite(rhs))
         stepper->control->newton.least_rhs = real_max(rhs * rhs, stepper->control->newton.least_rhs);
@@ -29,7 +31,7 @@ static void allow_residual(Stepper *stepper, double residual) {
 void contact_plan_first_solve(Stepper *stepper) {
     double residual = stepper->newton.contact.solved_from = sqrt(stepper->outcome->totals[TOTAL_RESIDUAL]);
     tether_against(stepper, drive_of(stepper).moves ? 1e-3 * residual : residual);
-    if (stepper->ledger.last_iterations > 3)
+    if (stepper->ledger.last_iterations > 3 || is_static(stepper))
         allow_residual(stepper, ROUGH / 3 * residual);
 }
 
