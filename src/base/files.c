@@ -55,6 +55,13 @@ bool folder_make(const char *path, Error *error) {
     return made;
 }
 
+bool folder_make_for(const char *file, Error *error) {
+    char *folder = text_format("%.*s", (int)(basename(file) - file), file);
+    bool made = folder_make(folder, error);
+    free(folder);
+    return made;
+}
+
 static char *draft_name(const char *path) {
     const char *name = basename(path);
     return text_format("%.*s.%s.draft", (int)(name - path), path, name);
@@ -67,6 +74,11 @@ bool file_remove(const char *folder, const char *name, Error *error) {
     free(draft);
     free(path);
     return removed;
+}
+
+bool file_close(FILE *stream, const char *path, Error *error) {
+    bool intact = !ferror(stream);
+    return (fclose(stream) == 0 && intact) || FILE_FAIL(error, path, "write");
 }
 
 bool file_write_at(int file, const void *bytes, size_t size, int64_t offset) {
@@ -111,12 +123,10 @@ static void draft_free(Draft *draft) {
 }
 
 bool draft_commit(Draft *draft, Error *error) {
-    bool intact = !ferror(draft->stream);
-    bool committed = fclose(draft->stream) == 0 && intact && rename(draft->draft_path, draft->path) == 0;
-    if (!committed) {
-        file_error(error, draft->path, "write");
+    bool committed = file_close(draft->stream, draft->path, error) &&
+                     (rename(draft->draft_path, draft->path) == 0 || FILE_FAIL(error, draft->path, "write"));
+    if (!committed)
         unlink(draft->draft_path);
-    }
     draft_free(draft);
     return committed;
 }

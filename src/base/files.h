@@ -19,11 +19,15 @@ bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 bool folder_has(const char *folder, const char *name);
 
-// Makes its parents too.
+// These make its parents too. The second makes the folder that a file is to be in.
 bool folder_make(const char *path, Error *error);
+bool folder_make_for(const char *file, Error *error);
 
 // A file that is not there counts as removed.
 bool file_remove(const char *folder, const char *name, Error *error);
+
+// Fails also if an earlier write to the stream did.
+bool file_close(FILE *stream, const char *path, Error *error);
 
 // Leaves the cause of a failure in errno.
 bool file_write_at(int file, const void *bytes, size_t size, int64_t offset);

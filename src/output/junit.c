@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "output/format.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 
 static void put_case(FILE *stream, const TestCase *test) {
@@ -28,13 +27,7 @@ static void put_case(FILE *stream, const TestCase *test) {
     fprintf(stream, "</%s></testcase>\n", element);
 }
 
-bool junit_write(const char *path, const TestCase *cases, int count, Error *error) {
-    char *copy = text_format("%s", path);
-    Draft draft;
-    bool opened = folder_make(dirname(copy), error) && draft_open(&draft, path, error);
-    free(copy);
-    if (!opened)
-        return false;
+static void put_suite(FILE *stream, const TestCase *cases, int count) {
     int failures = 0, errors = 0;
     double seconds = 0;
     for (int i = 0; i < count; i++) {
@@ -42,15 +35,25 @@ bool junit_write(const char *path, const TestCase *cases, int count, Error *erro
         errors += cases[i].status > STATUS_DIFFERENT;
         seconds += cases[i].seconds;
     }
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", draft.stream);
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", stream);
     static const char *const openings[] = {"<testsuites", "  <testsuite"};
     for (int i = 0; i < COUNT_OF(openings); i++)
-        fprintf(draft.stream, "%s name=\"sinew\" tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\">\n",
+        fprintf(stream, "%s name=\"sinew\" tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\">\n",
                 openings[i], count, failures, errors, seconds);
     for (int i = 0; i < count; i++)
-        put_case(draft.stream, &cases[i]);
-    fputs("  </testsuite>\n</testsuites>\n", draft.stream);
-    return draft_commit(&draft, error);
+        put_case(stream, &cases[i]);
+    fputs("  </testsuite>\n</testsuites>\n", stream);
+}
+
+// Not through a draft, which would put a file in the place of a link or a device, such as /dev/stdout.
+bool junit_write(const char *path, const TestCase *cases, int count, Error *error) {
+    if (!folder_make_for(path, error))
+        return false;
+    FILE *stream = fopen(path, "we");
+    if (!stream)
+        return FILE_FAIL(error, path, "write");
+    put_suite(stream, cases, count);
+    return file_close(stream, path, error);
 }
 
 void test_case_free(TestCase *test) {

@@ -26,16 +26,12 @@ static void put_line(FILE *stream, const SweepRow *row) {
 bool sweep_rows_append(const char *folder, const SweepRow *rows, int count, Error *error) {
     char *path = path_join(folder, SWEEP_ROWS_FILE);
     FILE *stream = fopen(path, "ae");
-    bool appended = stream != NULL;
     if (stream) {
         fputc('\n', stream); // ends a line that a crash cut short
         for (int i = 0; i < count; i++)
             put_line(stream, &rows[i]);
-        appended = !ferror(stream);
-        appended = fclose(stream) == 0 && appended;
     }
-    if (!appended)
-        file_error(error, path, "write");
+    bool appended = stream ? file_close(stream, path, error) : FILE_FAIL(error, path, "write");
     free(path);
     return appended;
 }

@@ -41,7 +41,8 @@ static void find_reactions(Histories *histories, Comparison *comparison, char ki
     }
 }
 
-static void compare_row(const Histories *histories, double time) {
+// A row of the reference counts towards its largest even if it has no partner.
+static void compare_row(const Histories *histories, double time, bool paired) {
     for (size_t i = 0; i < histories->reactions.count; i++) {
         const Reaction *reaction = &histories->reactions.items[i];
         double ours[3], theirs[3];
@@ -53,7 +54,7 @@ static void compare_row(const Histories *histories, double time) {
         double size = distance_between(theirs, (double[3]){0}), distance = distance_between(ours, theirs);
         if (isfinite(size))
             deviation->largest = fmax(deviation->largest, size);
-        if (distance > deviation->error)
+        if (paired && distance > deviation->error)
             *deviation = (ReactionDeviation){deviation->largest, distance, time, reaction->name};
     }
 }
@@ -71,8 +72,7 @@ static bool compare_rows(Histories *histories, Comparison *comparison, double sl
             if (!csv_rows_next(ours, error))
                 return false;
         paired = fabs(csv_rows_number(ours, our_time) - time) <= slack;
-        if (paired)
-            compare_row(histories, time);
+        compare_row(histories, time, paired);
         if (!csv_rows_next(theirs, error))
             return false;
     }

@@ -131,33 +131,29 @@ uint64_t inputs_hash(const cJSON *inputs, uint64_t seed) {
     return seed;
 }
 
-static bool ends_with(const char *text, const char *end) {
-    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
-static bool is_moved_file(const SceneChange *change) {
-    return (ends_with(change->key, ".file") || ends_with(change->key, ".initial.positions")) &&
-           strcmp(change->first, "null") != 0 && strcmp(change->second, "null") != 0;
-}
-
 static bool is_length(const SceneChange *change) {
     return strcmp(change->key, "time.steps") == 0 || strcmp(change->key, "time.duration") == 0;
 }
 
-static void compare_scenes(Changes *changes, const Scene *stored, const Scene *scene) {
-    const SceneTime *was = &stored->time, *is = &scene->time;
+static void compare_times(Changes *changes, const SceneTime *was, const SceneTime *is) {
     changes->fixes_step = was->dt == 0 && is->dt != 0;
+    changes->moves_step = was->dt != is->dt || (is->dt == 0 && was->duration != is->duration);
+    // Two durations may round to the same steps here, and to others in a variant with a smaller dt.
+    bool by_steps = was->steps && is->steps && !(was->duration > 0 && is->duration > 0);
+    changes->is_longer = by_steps ? is->steps > was->steps : is->duration > was->duration;
+    changes->is_shorter = by_steps ? is->steps < was->steps : is->duration < was->duration;
+}
+
+static void compare_scenes(Changes *changes, const Scene *stored, const Scene *scene) {
+    compare_times(changes, &stored->time, &scene->time);
     SceneChanges found = scene_changes(stored, scene);
     for (const SceneChange *change = found.items; change < found.items + found.count; change++) {
         bool fixes_step = changes->fixes_step && strcmp(change->key, "time.dt") == 0;
-        if (!is_moved_file(change) && !is_length(change) && !fixes_step)
+        if (!change->is_path && !is_length(change) && !fixes_step)
             text_list_add(&changes->lines, "%s was %s, and is now %s", change->key, change->first,
                           change->second);
     }
     pool_free(&found.pool);
-    bool by_steps = was->steps && is->steps;
-    changes->is_longer = by_steps ? is->steps > was->steps : is->duration > was->duration;
-    changes->is_shorter = by_steps ? is->steps < was->steps : is->duration < was->duration;
 }
 
 bool changes_find(Changes *changes, const char *folder, const cJSON *stored_inputs, const Scene *scene,

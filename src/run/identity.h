@@ -26,6 +26,7 @@ typedef struct {
     TextList lines;             // one for each change, other than those below
     bool is_longer, is_shorter; // by the scenes' own words
     bool fixes_step;            // `dt: auto` has become a number
+    bool moves_step;            // dt is another, or under `dt: auto` has another duration to divide
 } Changes;
 
 #define SPAN_OBJECTION \

@@ -73,6 +73,8 @@ static bool find_changes(Changes *changes, const Claim *claim, Error *error) {
                       sweep->options->summary_only ? "not given" : "given");
     if (changes->fixes_step)
         text_list_add(&changes->lines, "time.dt was auto");
+    if (changes->moves_step && !changes->lines.count)
+        text_list_add(&changes->lines, "the time step, which follows from time.duration, would be another");
     if (changes->is_shorter)
         text_list_add(&changes->lines, "time.steps or time.duration is less than it was");
     return true;

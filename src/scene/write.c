@@ -47,8 +47,10 @@ static const char *describe(const Value *value, Pool *pool) {
 
 static void record_change(Comparison *comparison, const Value *first, const Value *second) {
     Pool *pool = &comparison->pool;
+    bool is_path =
+        first && second && first->type && first->type == second->type && first->type->kind == TYPE_PATH;
     SceneChange change = {value_key(first ? first : second, pool), describe(first, pool),
-                          describe(second, pool)};
+                          describe(second, pool), is_path};
     LIST_PUSH(&comparison->changes, change);
 }
 
@@ -83,8 +85,8 @@ static void compare_named(Comparison *comparison, const Value *first, const Valu
     names_free(&unmatched);
     Pool *pool = &comparison->pool;
     if (reordered)
-        LIST_PUSH(&comparison->changes,
-                  (SceneChange){value_key(first, pool), list_names(first, pool), list_names(second, pool)});
+        LIST_PUSH(&comparison->changes, (SceneChange){value_key(first, pool), list_names(first, pool),
+                                                      list_names(second, pool), false});
 }
 
 static bool equal(const Value *first, const Value *second, Pool *pool) {

@@ -15,6 +15,7 @@ char *scene_to_yaml(const Scene *scene, const char *folder, Error *error);
 typedef struct {
     const char *key;            // dotted, as --set takes it
     const char *first, *second; // one line of YAML, shortened if long; "null" where that scene lacks the key
+    bool is_path;               // both scenes name a file there
 } SceneChange;
 
 typedef struct {

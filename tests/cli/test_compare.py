@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import STIFFNESS, YOUNG, is_sanitized, record, sets, sinew
+from harness import STIFFNESS, YOUNG, is_sanitized, read_csv, record, sets, sinew
 
 
 def compare(*words, status):
@@ -142,3 +142,14 @@ def test_sweeps_compare_variant_by_variant(summary):
     assert "variant 00002 FAIL: the run lacks" in sinew("compare", "short", "a", status=1).stdout
     sinew("compare", "b", "a", "--rtol", "0.01", status=1 if summary else 0)
     sinew("compare", "a", "beam.yaml", status=2)
+
+
+def test_the_largest_force_is_of_all_the_references_rows():
+    sinew("run", "beam.yaml", "-o", "fine", *sets("output={every: 10, history_every: 1}"))
+    sinew("run", "beam.yaml", "-o", "coarse", *sets("output={every: 10}"))
+    sizes = [
+        np.hypot.reduce([float(row[f"beam.zmin.f{k}"]) for k in "xyz"])
+        for row in read_csv("fine/history.csv")
+    ]
+    assert max(sizes) > max(sizes[0], sizes[-1])
+    assert compare("coarse", "fine", status=0)["force"]["largest"] == pytest.approx(max(sizes))

@@ -86,3 +86,10 @@ def test_a_reference_from_the_gpu_passes_exactly_on_the_cpu(precision):
     regress(*SCENES, "--precision", precision, "--record", "--device", "cuda")
     assert record("refs/beam")["device"].startswith("cuda")
     assert regress(*SCENES, "--precision", precision, "--rtol", "0").count("identical") == 2
+
+
+def test_junit_is_written_through_a_link_and_the_link_stays():
+    Path("link.xml").symlink_to("report.xml")
+    regress("beam.yaml", "--record", "--junit", "link.xml")
+    assert Path("link.xml").is_symlink()
+    assert ElementTree.parse("report.xml").getroot().get("tests") == "1"

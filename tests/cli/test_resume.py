@@ -1,3 +1,4 @@
+import json
 import random
 import shutil
 import signal
@@ -202,3 +203,23 @@ def test_a_run_goes_on_on_the_other_backend(scene, precision):
         sinew(*words, *sets(f"time.steps={steps}"), "--device", device, "-o", "run", "--resume")
     sinew(*words, *sets("time.steps=57"), "-o", "whole")
     assert results("run") == results("whole")
+
+
+def test_only_a_path_may_differ_as_a_moved_file():
+    words = ["run", "beam.yaml", *sets("bodies.beam.sets.file={nodes: [15]}")]
+    sinew(*words, *sets("bodies.beam.masses.file=1"))
+    assert "masses.file" in sinew(*words, *sets("bodies.beam.masses.file=2"), "--resume", status=2).stderr
+
+
+def test_a_run_or_a_checkpoint_in_a_later_format_is_refused_and_left_alone():
+    longer = ["run", "beam.yaml", "-o", "run", *sets("time.steps=20")]
+    sinew(*longer[:4])
+    with Path("run/checkpoint.bin").open("r+b") as checkpoint:
+        checkpoint.seek(8)
+        checkpoint.write(b"\2")
+    assert "later version" in sinew(*longer, "--resume", status=2).stderr
+    Path("run/run.json").write_text(json.dumps(record("run") | {"version": "9.0", "format": 2}))
+    before = contents("run")
+    for flag in ("--resume", "--force"):
+        assert "sinew 9.0" in sinew(*longer, flag, status=2).stderr
+    assert contents("run") == before

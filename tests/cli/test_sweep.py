@@ -1,3 +1,4 @@
+import json
 import signal
 from pathlib import Path
 
@@ -181,3 +182,40 @@ def test_memory_grows_only_by_the_rows():
         return read_json(f"{count}/timing.json")["peak_host_bytes"]
 
     assert peak(4100) - peak(100) < 4000 * 1024
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("{steps: 100, duration: 0.05}", "{steps: 100, duration: 0.1}"),
+        ("{steps: 100, duration: 0.05}", "{steps: 200, duration: 0.05}"),
+        ("{dt: auto, duration: 0.05}", "{dt: auto, duration: 0.077}"),
+    ],
+)
+def test_a_length_that_moves_the_step_makes_another_sweep(before, after):
+    words = ["sweep", "cloth.yaml", "-o", "sweep", "--vary", "gravity.0=0,1"]
+    sinew(*words, *sets(f"time={before}"))
+    stored = contents("sweep")
+    assert "time step" in sinew(*words, *sets(f"time={after}"), "--resume", status=2).stderr
+    assert contents("sweep") == stored
+    sinew(*words, *sets(f"time={after}"), "--force")
+    assert Path("sweep/scene.yaml").read_bytes() != stored[Path("scene.yaml")]
+
+
+def test_a_sweep_extends_even_if_its_first_variant_gains_no_step():
+    words = ["--vary", "time.dt=0.03,0.01"]
+    sweep(*words, *sets("time={duration: 0.1}"))
+    rows = sweep(*words, *sets("time={duration: 0.12}"), "--resume")
+    assert [row["step"] for row in rows] == ["4", "12"]
+
+
+def test_a_sweep_in_a_later_format_is_refused_and_left_alone():
+    sweep("--vary=gravity.0=0,1")
+    later = read_json("sweep/sweep.json") | {"version": "9.0", "format": 2}
+    Path("sweep/sweep.json").write_text(json.dumps(later))
+    before = contents("sweep")
+    again = "sweep beam.yaml -o sweep --vary=gravity.0=0,1"
+    readers = ("compare sweep sweep", "view sweep", "export sweep --to obj")
+    for line in (f"{again} --resume", f"{again} --force", *readers):
+        assert "sinew 9.0" in sinew(*line.split(), status=2).stderr
+    assert contents("sweep") == before

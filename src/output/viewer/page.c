@@ -122,13 +122,11 @@ static bool write_page(const char *path, cJSON *data, const Motion *motion, cons
             "this sinew was built without the page's libraries; install libjs-three and libjs-chart.js, "
             "and build it again");
     json_put_texts(data, "notes", notes);
-    char *parent = text_format("%.*s", (int)(basename(path) - path), path);
     Draft draft = {0};
-    bool written = own_file_expect_room(path, error) && folder_make(parent, error) &&
+    bool written = own_file_expect_room(path, error) && folder_make_for(path, error) &&
                    draft_open(&draft, path, error) && put_page(draft.stream, data, motion, error) &&
                    draft_commit(&draft, error);
     draft_discard(&draft);
-    free(parent);
     return written;
 }
 
