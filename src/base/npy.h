@@ -29,7 +29,7 @@ typedef struct {
 // Refuses a file that holds less than its header promises; bytes past that are ignored. A file in Fortran
 // order is loaded whole, and refused above 256 MiB. After a failure there is nothing to close.
 bool npy_open(NpyReader *reader, const char *path, Error *error);
-void npy_close(NpyReader *reader);
+void npy_close(NpyReader *reader); // also takes a zeroed one
 
 // Elements first to first + count - 1, numbered in C order. Needs no memory beyond `values`.
 bool npy_read(const NpyReader *reader, int64_t first, int64_t count, double *values, Error *error);

@@ -108,7 +108,7 @@ const Command COMPARE_COMMAND = {
     .description = "Each is a run folder or a .npy file of shape (frames, nodes, 3), or both are sweep\n"
                    "folders. The exit status is 0 if every node of every frame of the reference is matched\n"
                    "to within atol + rtol * its largest displacement, and 1 if not. Between run folders,\n"
-                   "the supports' forces and moments must match too.\n",
+                   "the forces and moments of supports and obstacles must match too.\n",
     .min_operands = 2,
     .max_operands = 2,
     .options = {options},

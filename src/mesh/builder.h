@@ -7,8 +7,6 @@
 #include "mesh/limits.h"
 #include "mesh/mesh.h"
 
-typedef LIST(int) IntList;
-
 // Consecutive cells of one type, by their places among the builder's cells of that type.
 typedef struct {
     CellType type;

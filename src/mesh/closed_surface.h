@@ -8,10 +8,10 @@
 // Side 3 t + k of triangle t runs from its corner k to the next.
 typedef struct {
     LIST(Point) vertices;
-    LIST(int) corners; // by side: the vertex that it starts at
-    int *twins;        // by side: the other triangle's side on that edge
-    double noise;      // how far the file's rounding may have moved a vertex
-    double thickness;  // a box's least side, or the least 2 volume / area among the shells
+    IntList corners;  // by side: the vertex that it starts at
+    int *twins;       // by side: the other triangle's side on that edge
+    double noise;     // how far the file's rounding may have moved a vertex
+    double thickness; // a box's least side, or the least 2 volume / area among the shells
 } ClosedSurface;
 
 // From a surface in any winding, or from a solid's boundary. It is to be freed even after a failure.

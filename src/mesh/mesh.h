@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "physics/cell_type.h"
 
+typedef LIST(int) IntList;
+
 // Cells of one type, in the file's order. Solid cells have positive volume.
 typedef struct {
     CellType type;

@@ -16,7 +16,7 @@ static double size_ratio(CellType type, double size, double mean_square) {
     return real_min(1, size / ideal);
 }
 
-// Holds sums in place of the means, and squares of the edges.
+// Holds a sum in place of the mean, and squares of the edges.
 static MeshQuality quality_of_cell(const Mesh *mesh, const CellBlock *block, int i) {
     const int *nodes = block_cell(block, i), (*edges)[2];
     int edge_count = cell_edges(block->type, &edges);
@@ -30,8 +30,8 @@ static MeshQuality quality_of_cell(const Mesh *mesh, const CellBlock *block, int
         cell.shortest_edge = real_min(cell.shortest_edge, square);
         cell.longest_edge = real_max(cell.longest_edge, square);
     }
-    cell.smallest_size = cell.mean_size = cell_measure(mesh, block->type, nodes);
-    cell.worst = cell.mean = size_ratio(block->type, cell.mean_size, squares / edge_count);
+    cell.worst = cell.mean =
+        size_ratio(block->type, cell_measure(mesh, block->type, nodes), squares / edge_count);
     return cell;
 }
 
@@ -41,8 +41,6 @@ static void merge(MeshQuality *total, MeshQuality part) {
         total->worst_label = part.worst_label;
     }
     total->mean += part.mean;
-    total->mean_size += part.mean_size;
-    total->smallest_size = real_min(total->smallest_size, part.smallest_size);
     total->shortest_edge = real_min(total->shortest_edge, part.shortest_edge);
     total->longest_edge = real_max(total->longest_edge, part.longest_edge);
 }
@@ -51,7 +49,7 @@ MeshQuality mesh_quality(const Mesh *mesh) {
     enum { CHUNK = 4096 };
     int chunks = (mesh->cell_count + CHUNK - 1) / CHUNK;
     MeshQuality *parts = NEW(MeshQuality, chunks);
-    MeshQuality total = {.worst = HUGE_VAL, .smallest_size = HUGE_VAL, .shortest_edge = HUGE_VAL};
+    MeshQuality total = {.worst = HUGE_VAL, .shortest_edge = HUGE_VAL};
 #pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_MINIMUM)
     for (int chunk = 0; chunk < chunks; chunk++) {
         MeshQuality part = total;
@@ -66,7 +64,6 @@ MeshQuality mesh_quality(const Mesh *mesh) {
         merge(&total, parts[chunk]);
     free(parts);
     total.mean /= mesh->cell_count;
-    total.mean_size /= mesh->cell_count;
     total.shortest_edge = sqrt(total.shortest_edge);
     total.longest_edge = sqrt(total.longest_edge);
     return total;

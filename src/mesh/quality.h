@@ -5,9 +5,8 @@
 #include "mesh/mesh.h"
 
 typedef struct {
-    double worst, mean;              // 1 for a line, a regular simplex, a square or a cube; 0 when flat
-    int worst_label;                 // what the file calls the worst cell
-    double smallest_size, mean_size; // volume, area or length
+    double worst, mean; // 1 for a line, a regular simplex, a square or a cube; 0 when flat
+    int worst_label;    // what the file calls the worst cell
     double shortest_edge, longest_edge;
 } MeshQuality;
 

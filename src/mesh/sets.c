@@ -141,7 +141,7 @@ int set_cells(const MeshSet *set, const Mesh *mesh, Pool *pool, const int **cell
         return set->group->cell_count;
     }
     bool *inside = marks_of_set(set, mesh);
-    LIST(int) found = {0};
+    IntList found = {0};
     for (const CellBlock *block = mesh->blocks; block < mesh->blocks + mesh->block_count; block++)
         for (int i = 0, n = cell_node_count(block->type); i < block->count; i++) {
             const int *nodes = block_cell(block, i);

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     ClosedSurface *surface;
-    LIST(int) order; // the triangles, shell after shell
+    IntList order; // the triangles, shell after shell
     LIST(Shell) shells;
     PartList parts;
     BranchList branches;

@@ -6,8 +6,6 @@
 
 enum { MAX_CORNERS = 4 };
 
-typedef LIST(int) IntList;
-
 // Quadratic cells are cut at their mid-nodes.
 typedef struct {
     IntList nodes; // the mesh's node for each vertex, ascending

@@ -280,8 +280,7 @@ bool batch_run(Job *const *jobs, int count, const RunSettings *settings, Progres
         record_system_failure(&batch, error);
     for (int i = 0; i < count; i++)
         jobs[i]->record.progress.reason = NULL; // it is the simulation's
-    if (batch.simulation)
-        simulation_free(batch.simulation);
+    simulation_free(batch.simulation);
     pool_free(&batch.pool);
     return ran;
 }

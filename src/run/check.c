@@ -59,7 +59,7 @@ static bool put_sets(cJSON *json, const SceneBody *body, const Mesh *mesh, Error
     for (int i = 0; i < body->set_count; i++)
         if (!put_set(sets, body, mesh, body->sets[i].name, error))
             return false;
-    Error ignored; // a closed surface has no boundary
+    Error ignored; // a loop of lines has no boundary
     for (int i = 0; i < COUNT_OF(built_in); i++)
         if (!json_get(sets, built_in[i]))
             put_set(sets, body, mesh, built_in[i], &ignored);

@@ -6,25 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void close_array(NpyReader *reader) {
-    if (reader->path)
-        npy_close(reader);
-}
-
 static void trajectory_close(Trajectory *trajectory) {
-    close_array(&trajectory->positions);
-    close_array(&trajectory->times);
-    close_array(&trajectory->rest);
+    npy_close(&trajectory->positions);
+    npy_close(&trajectory->times);
+    npy_close(&trajectory->rest);
     stored_run_free(&trajectory->stored);
 }
 
 // `name` is NULL where `path` is the file itself.
 static bool open_array(NpyReader *reader, const char *path, const char *name, Error *error) {
     char *joined = name ? path_join(path, name) : NULL;
-    NpyReader opened;
-    bool is_open = npy_open(&opened, joined ? joined : path, error);
-    if (is_open)
-        *reader = opened;
+    bool is_open = npy_open(reader, joined ? joined : path, error);
     free(joined);
     return is_open;
 }
@@ -114,10 +106,8 @@ static void compare_origins(Comparison *comparison, const Trajectory *run, const
     else
         text_list_add(&comparison->notes, "the scenes were not compared, since %s/scene.yaml does not load",
                       scene ? reference->path : run->path);
-    if (scene)
-        scene_free(scene);
-    if (stored_scene)
-        scene_free(stored_scene);
+    scene_free(scene);
+    scene_free(stored_scene);
 }
 
 static bool compare_trajectories(Comparison *comparison, Trajectory *run, Trajectory *reference,

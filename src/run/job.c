@@ -36,10 +36,8 @@ void job_free(Job *job) {
     free(job->record.reason);
     free(job->checkpoint_path);
     free(job->row);
-    if (job->variant)
-        variant_free(job->variant);
-    if (job->scene)
-        scene_free(job->scene);
+    variant_free(job->variant);
+    scene_free(job->scene);
     *job = (Job){0};
 }
 

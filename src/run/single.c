@@ -34,7 +34,6 @@ bool single_run(SingleRun *run, const char *folder, const RunSettings *settings,
 
 void single_free(SingleRun *run) {
     job_free(&run->job);
-    if (run->model)
-        model_free(run->model);
+    model_free(run->model);
     run->model = NULL;
 }

@@ -60,9 +60,7 @@ bool sweep_run(const SweepOptions *options, const RunSettings *settings, SweepRe
     lock_close(&sweep.lock);
     cJSON_Delete(sweep.inputs);
     free(sweep.queue.items);
-    if (sweep.plan)
-        sweep_plan_free(sweep.plan);
-    if (sweep.file)
-        scene_file_free(sweep.file);
+    sweep_plan_free(sweep.plan);
+    scene_file_free(sweep.file);
     return ran;
 }

@@ -175,8 +175,7 @@ static bool run_group(Runner *runner, Error *error) {
     while (ran && runner->done < end && !signal_received())
         ran = run_stretch(runner, model, fault.message, (int)step_min(most, (int64_t)(end - runner->done)),
                           error);
-    if (model)
-        model_free(model);
+    model_free(model);
     return ran;
 }
 

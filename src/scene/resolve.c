@@ -142,7 +142,7 @@ static const Key *report_unknown(Checker *checker, Value *record, const Node *ma
     return checker_is_full(checker) ? NULL : type_similar_key(record->type, key->text);
 }
 
-void resolve_default(Checker *checker, Value *value, const Key *key) {
+static void resolve_default(Checker *checker, Value *value, const Key *key) {
     Node *scalar = node_scalar(&checker->scratch, key->fallback);
     scalar->place = value->place;
     const Node *node = scalar;

@@ -7,7 +7,4 @@
 // Goes on after a problem, so the result may have parts that are not valid.
 Value *resolve_scene(Checker *checker, const Node *root);
 
-// Gives the value the key's default.
-void resolve_default(Checker *checker, Value *value, const Key *key);
-
 #endif

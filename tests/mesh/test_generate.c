@@ -92,5 +92,4 @@ Test(generate, quality_is_one_for_ideal_cells) {
     EXPECT_NEAR(2 * quality.mean - quality.worst, 1);
     cr_expect(quality.worst < 0.3 && quality.worst_label == 1);
     EXPECT_NEAR(quality.longest_edge, sqrt(8));
-    EXPECT_NEAR(2 * quality.mean_size - quality.smallest_size, 8.0 / 3);
 }
