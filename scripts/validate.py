@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SCENES = ROOT / "scenes/validation"
 PAGE = ROOT / "docs/validation.md"
 TABLE_MARK = "<!-- Written by scripts/validate.py --write, from here to the end. -->\n"
+GRAVITY = 9.81
 
 Array = NDArray[np.float64]
 
@@ -191,6 +192,38 @@ def vibration(element: str, mass: str, first: float, simulate: Runner) -> Iterat
     yield Check("the same, less Newmark's lag", "eigensolve", first, undistorted, 1e-4)
 
 
+def hertz(simulate: Runner) -> Iterator[Check]:
+    run = simulate("hertz")
+    radius, depth, modulus = 0.1, -run.column("ball.uy")[-1], 1e6 / (1 - 0.3**2)
+    force = 4 / 3 * modulus * np.sqrt(radius * depth**3)
+    yield Check("force, N", "Hertz", force, -4 * run.column("ball.fy")[-1], 0.05)
+
+
+def stepping(integrator: str, dt: float, duration: float) -> list[str]:
+    return [f"solver.integrator={integrator}", f"time={{dt: {dt}, duration: {duration}}}"]
+
+
+def weight(integrator: str, dt: float, simulate: Runner) -> Iterator[Check]:
+    level = ["bodies.block.mesh.rotate=null", "obstacles.slope.plane.normal=[0, 1, 0]"]
+    run = simulate("incline", *level, *stepping(integrator, dt, 10))
+    yield Check("floor's force after 10 s, N", "m g", 0.5 * GRAVITY, run.column("slope.fy")[-1], 0.001)
+
+
+def incline(integrator: str, dt: float, simulate: Runner) -> Iterator[Check]:
+    def travel(friction: float, duration: float) -> tuple[Array, Array]:
+        run = simulate("incline", f"obstacles.slope.friction={friction}", *stepping(integrator, dt, duration))
+        return run.column("time"), np.linalg.norm([run.column(f"all.u{axis}") for axis in "xyz"], axis=0)
+
+    slope, length = np.radians(20), 0.1
+    _, held = travel(1.1 * np.tan(slope), 10)
+    yield Check("sticking: travel in 10 s over length", "Coulomb", 0, held.max() / length, 0.001)
+    friction = 0.9 * np.tan(slope)
+    expected = GRAVITY * (np.sin(slope) - friction * np.cos(slope))
+    yield Check(
+        "sliding: acceleration, m/s²", "Coulomb", expected, 2 * np.polyfit(*travel(friction, 1), 2)[0], 0.02
+    )
+
+
 CASES: dict[str, Callable[[Runner], Iterator[Check]]] = {
     "cantilever-tet4-tip": partial(cantilever, "tet4", "tip", -1.196394),
     "cantilever-hex8-tip": partial(cantilever, "hex8", "tip", -1.507735),
@@ -210,6 +243,16 @@ CASES: dict[str, Callable[[Runner], Iterator[Check]]] = {
     "vibration-tet10-lumped": partial(vibration, "tet10", "lumped", 3.29533),
     "vibration-hex8": partial(vibration, "hex8", "consistent", 3.39041),
     "vibration-tet4-lumped": partial(vibration, "tet4", "lumped", 4.086652),
+    "hertz": hertz,
+    "weight-implicit-euler": partial(weight, "implicit_euler", 1e-2),
+    "weight-newmark": partial(weight, "newmark", 1e-2),
+    "weight-symplectic-euler": partial(weight, "symplectic_euler", 5e-5),
+    "incline-implicit-euler": partial(incline, "implicit_euler", 1e-2),
+    "incline-implicit-euler-fine": partial(incline, "implicit_euler", 1e-3),
+    "incline-newmark": partial(incline, "newmark", 1e-2),
+    "incline-newmark-fine": partial(incline, "newmark", 1e-3),
+    "incline-symplectic-euler": partial(incline, "symplectic_euler", 5e-5),
+    "incline-symplectic-euler-fine": partial(incline, "symplectic_euler", 5e-6),
 }
 
 

@@ -9,6 +9,13 @@ from harness import QUICK, ROOT, SINEW, is_sanitized, sinew
 
 SMALLEST = ["cantilever-tet4-gravity", "cantilever-hex8-tip", "csm1-tet10-coarse"]
 LARGER = ["cantilever-tet10-tip", "le10", "csm1-hex8", "csm3-start", "block", "sphere", "vibration-tet10"]
+LARGER += [
+    "hertz",
+    "weight-implicit-euler",
+    "incline-implicit-euler",
+    "incline-newmark",
+    "incline-symplectic-euler",
+]
 
 
 @pytest.mark.parametrize("case", SMALLEST + LARGER)
