@@ -16,5 +16,10 @@ tissue() -= lump();
 Physical Volume("tissue") = tissue();
 Physical Volume("lump") = lump();
 Physical Surface("underside") = Surface In BoundingBox{-100, -11, -100, 100, -9, 100};
-Mesh.MeshSizeMin = 8;
-Mesh.MeshSizeMax = 12;
+
+// The cells are smallest at the top, where the probe lands.
+Field[1] = MathEval;
+Field[1].F = "5 + 0.35 * Max(0, Sqrt(x^2 + (y - 30)^2 + z^2) - 8)";
+Background Field = 1;
+Mesh.MeshSizeMax = 14;
+Mesh.MeshSizeExtendFromBoundary = 0;

@@ -32,11 +32,11 @@ def follow(name):
 def test_the_tutorial_gives_the_output_and_the_curve_that_it_shows():
     page, printed = follow("tutorial.md")
     assert set(blocks(page, "text")[0].splitlines()) <= set(printed.splitlines())
-    shown = np.array(re.findall(r"^\| ([\d.]+) \| ([\d.]+) \|$", page, re.MULTILINE), float)
-    curve = [[row["piece.right.ux"], row["piece.right.fx"]] for row in read_csv("out/pull/history.csv")]
-    assert np.array(curve, float) == pytest.approx(shown, abs=5e-4)
-    linear, rubber = (float(row["piece.right.fx"]) for row in read_csv("out/models/sweep.csv"))
-    assert linear > rubber
+    shown = np.array(re.findall(r"^\| (-?[\d.]+) \| (-?[\d.]+) \|$", page, re.MULTILINE), float)
+    curve = [[row["probe.uy"], row["probe.fy"]] for row in read_csv("out/press/history.csv")]
+    assert np.array(curve, float) == pytest.approx(shown, rel=0.01, abs=1e-5)
+    soft, stiff = (float(row["probe.fy"]) for row in read_csv("out/moduli/sweep.csv"))
+    assert stiff == pytest.approx(2 * soft, rel=1e-3)
 
 
 def test_the_scene_for_sofa_users_runs():

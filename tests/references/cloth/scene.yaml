@@ -1,7 +1,7 @@
 sinew: 1
-title: "Hanging cloth"
+title: "Draped cloth"
 gravity: [0, -9.81, 0]
-time: {dt: auto, duration: 3}
+time: {dt: auto, duration: 2}
 solver:
   integrator: symplectic_euler
   precision: f64
@@ -11,18 +11,16 @@ solver:
 bodies:
   cloth:
     mesh:
-      sheet: {size: [1, 1], cells: [30, 30]}
+      sheet: {size: [1, 1], cells: [40, 40]}
       order: 1
       scale: 1
-      translate: [0, 0, 0]
-    material: {model: springs, density: 0.2, stiffness: 100, damping: 0.01, shear: 10, bend: 1, rest_scale: 1}
-    damping: {mass: 2, stiffness: 0}
+      translate: [-0.5, 0.3, -0.5]
+    material: {model: springs, density: 0.2, stiffness: 100, damping: 0.005, shear: 2, bend: 0.5, rest_scale: 1}
+    damping: {mass: 4, stiffness: 0}
     initial: {velocity: [0, 0, 0], angular_velocity: [0, 0, 0]}
-    sets:
-      left: {nearest: [0, 0, 0]}
-      right: {nearest: [1, 0, 0]}
-    supports:
-      left: {set: left, fix: xyz}
-      right: {set: right, fix: xyz, move: [-0.2, 0, 0]}
-    probes: [zmax]
+    probes: [all]
+obstacles:
+  ball:
+    sphere: {center: [0, 0, 0], radius: 0.25}
+    friction: 0.5
 output: {every: 1000000000, history_every: 1000000000, fields: []}
