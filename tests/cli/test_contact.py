@@ -1,0 +1,257 @@
+"""Contact as users meet it. Penetration is measured here, over the faces, from the frames alone."""
+
+import json
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import ROOT, is_sanitized, read_csv, record, sets, sinew
+
+pytestmark = pytest.mark.skipif(is_sanitized(), reason="too slow under the sanitizers")
+
+# By XDMF's code: a cell's number of nodes, and its faces.
+CELLS = {
+    5: (4, [(0, 1, 2, 3)]),
+    6: (4, [(0, 1, 2), (0, 1, 3), (1, 2, 3), (0, 2, 3)]),
+    9: (8, [(0, 1, 2, 3), (4, 5, 6, 7), (0, 1, 5, 4), (1, 2, 6, 5), (2, 3, 7, 6), (3, 0, 4, 7)]),
+    38: (10, [(0, 1, 2, 4, 5, 6), (0, 1, 3, 4, 8, 7), (1, 2, 3, 5, 9, 8), (0, 2, 3, 6, 9, 7)]),
+}
+GRAVITY = [0, -9.81, 0]
+RUBBER = {"model": "stable_neo_hookean", "young": 1e5, "poisson": 0.4, "density": 1000}
+FLOOR = {"plane": {"point": [0, 0, 0], "normal": [0, 1, 0]}, "friction": 0.3}
+
+
+def shape_functions(nodes, divisions):
+    """At a grid of points on a face, as [points, nodes]."""
+    u, v = np.mgrid[0 : divisions + 1, 0 : divisions + 1].reshape(2, -1) / divisions
+    if nodes == 4:
+        return np.stack([(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v], axis=1)
+    linear = np.stack([1 - u - v, u, v], axis=1)[u + v < 1 + 1e-9]
+    if nodes == 3:
+        return linear
+    return np.hstack([linear * (2 * linear - 1), 4 * linear * np.roll(linear, -1, axis=1)])
+
+
+class Run:
+    """Runs a scene whose cells are all of one kind."""
+
+    def __init__(self, scene, *words):
+        if isinstance(scene, dict):
+            Path("scene.yaml").write_text(json.dumps(scene))
+            scene = "scene.yaml"
+        sinew("run", scene, "-o", "run", "--force", *words)
+        self.positions = np.load("run/positions.npy")
+        self.worst_penetration = record("run")["worst_penetration"]
+        self.times = np.load("run/times.npy")
+        self.rows = read_csv("run/history.csv")
+        cells = np.load("run/cells.npy")
+        count, sides = CELLS[cells[0]]
+        faces = np.concatenate([cells.reshape(-1, count + 1)[:, 1:][:, side] for side in sides])
+        uses = Counter(frozenset(face) for face in faces)
+        self.faces = np.array([face for face in faces if uses[frozenset(face)] == 1])
+
+    def __getitem__(self, column):
+        return np.array([float(row[column]) for row in self.rows])
+
+    def assert_stays_out(self, depth, divisions=6, flat=False):
+        """`depth` takes points and the time, and is positive inside an obstacle.
+
+        With `flat`, a six-node face is the four flat triangles between its nodes.
+        """
+        corners = self.positions[0][self.faces[:, : 4 if self.faces.shape[1] == 4 else 3]]
+        sizes = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).mean(axis=1)
+        weights = shape_functions(self.faces.shape[1], divisions)
+        if flat:
+            quarters = np.eye(6)[[[0, 3, 5], [1, 4, 3], [2, 5, 4], [3, 4, 5]]]
+            weights = np.concatenate(shape_functions(3, divisions) @ quarters)
+        frames = zip(self.positions, self.times, strict=True)
+        deepest = np.max([depth(weights @ x[self.faces], time).max(axis=1) for x, time in frames], axis=0)
+        assert -0.01 < (deepest / sizes).max() < 0.01  # it touches, and no more
+        rounding = np.spacing(np.abs(self.positions).max())
+        assert deepest.max() <= self.worst_penetration + 2 * rounding
+
+
+def in_capsule(points, start, end, radius):
+    axis = np.subtract(end, start)
+    along = np.clip((points - start) @ axis / (axis @ axis), 0, 1)
+    return radius - np.linalg.norm(points - start - along[..., None] * axis, axis=-1)
+
+
+def in_sphere(points, centre, radius):
+    return radius - np.linalg.norm(points - centre, axis=-1)
+
+
+def ball(centre, **keys):
+    """Of radius 0.05. A cube's nodes, pushed out or in, make one with few cells."""
+    grid = np.mgrid[-1:1:5j, -1:1:5j, -1:1:5j].reshape(3, -1).T
+    lengths = np.maximum(np.linalg.norm(grid, axis=1, keepdims=True), 1e-9)
+    nodes = 0.05 * grid * np.abs(grid).max(axis=1, keepdims=True) / lengths + centre
+    first = np.arange(125).reshape(5, 5, 5)[:4, :4, :4].reshape(-1, 1)
+    hexes = first + np.array([0, 25, 30, 5, 1, 26, 31, 6])
+    return {"mesh": {"nodes": nodes.tolist(), "hexes": hexes.tolist()}, "material": RUBBER, **keys}
+
+
+def block(element="tet4", order=1, **keys):
+    box = {"size": [0.1, 0.1, 0.1], "cells": [3, 3, 3], "element": element}
+    return {"mesh": {"box": box, "order": order}, "material": RUBBER, **keys}
+
+
+@pytest.mark.parametrize(
+    ("integrator", "dt", "least_rebound"),
+    [
+        ("implicit_euler", 0.002, 0.1),
+        ("newmark", 0.002, 0.5),
+        ("symplectic_euler", "auto", 0.5),
+        ("rk4", "auto", 0.5),
+    ],
+)
+def test_a_dropped_ball_bounces_and_gains_no_energy(integrator, dt, least_rebound):
+    height = 0.1
+    run = Run(
+        {
+            "gravity": GRAVITY,
+            "time": {"dt": dt, "duration": 0.5},
+            "solver": {"integrator": integrator},
+            "bodies": {"ball": ball([0, 0.05 + height, 0], probes=["all"])},
+            "obstacles": {"floor": FLOOR},
+            "output": {"history_every": 1},
+        }
+    )
+    mass = json.loads(sinew("check", "scene.yaml", "--json").stdout)["bodies"]["ball"]["mass"]
+    gain = run["kinetic"] + run["elastic"] - run["external_work"]
+    assert gain.max() < 0.01 * mass * 9.81 * height
+    assert 1 + run["ball.all.uy"][run["time"] > 0.17].max() / height > least_rebound
+    run.assert_stays_out(lambda points, _: -points[..., 1])
+
+
+def write_bowl(path, sectors=12):
+    """A faceted half shell that opens upward. Returns the triangles of its hollow, which is convex."""
+    turns = np.linspace(0, 2 * np.pi, sectors, endpoint=False)
+    tilts = np.radians([22, 45, 68, 90])
+    profile = [(0.12, tilt) for tilt in tilts] + [(0.13, tilt) for tilt in tilts[::-1]]
+    rings = [
+        [r * np.array([np.sin(t) * np.cos(a), -np.cos(t), np.sin(t) * np.sin(a)]) for a in turns]
+        for r, t in profile
+    ]
+    vertices = np.vstack([[0, -0.12, 0], *rings, [0, -0.13, 0]])
+    rows = [
+        [0] * sectors,
+        *(1 + np.arange(len(rings) * sectors).reshape(-1, sectors)),
+        [len(vertices) - 1] * sectors,
+    ]
+    triangles = [
+        triangle
+        for low, high in zip(rows, rows[1:], strict=False)
+        for i in range(sectors)
+        for triangle in ((low[i - 1], low[i], high[i]), (low[i - 1], high[i], high[i - 1]))
+        if len(set(triangle)) == 3
+    ]
+    lines = [f"v {x} {y} {z}" for x, y, z in vertices] + [
+        f"f {a + 1} {b + 1} {c + 1}" for a, b, c in triangles
+    ]
+    Path(path).write_text("\n".join(lines))
+    return vertices[[triangle for triangle in triangles if max(triangle) <= len(tilts) * sectors]]
+
+
+@pytest.mark.parametrize(("integrator", "dt"), [("implicit_euler", 0.02), ("symplectic_euler", "auto")])
+def test_a_ball_settles_in_a_concave_mesh(integrator, dt):
+    hollow = write_bowl("bowl.obj")
+    normals = np.cross(hollow[:, 1] - hollow[:, 0], hollow[:, 2] - hollow[:, 0])
+    normals /= (normals * hollow[:, 0]).sum(axis=1, keepdims=True)  # so that a plane is n . x = 1
+    run = Run(
+        {
+            "gravity": GRAVITY,
+            "time": {"dt": dt, "duration": 3},
+            "solver": {"integrator": integrator},
+            "bodies": {"ball": ball([0.04, -0.03, 0.01], damping={"mass": 8})},
+            "obstacles": {"bowl": {"mesh": {"file": "bowl.obj"}, "friction": 0.2}},
+        }
+    )
+    mass = json.loads(sinew("check", "scene.yaml", "--json").stdout)["bodies"]["ball"]["mass"]
+    assert run["bowl.fy"][-1] == pytest.approx(mass * 9.81, rel=1e-3)
+    assert run["kinetic"][-1] < 1e-5 * run["kinetic"].max()
+    assert run.positions[-1].mean(axis=0) == pytest.approx([0, -0.065, 0], abs=0.015)
+    run.assert_stays_out(lambda x, _: ((x @ normals.T - 1) / np.linalg.norm(normals, axis=1)).max(axis=-1))
+
+
+@pytest.mark.parametrize(("integrator", "dt"), [("implicit_euler", 0.02), ("symplectic_euler", "auto")])
+def test_a_cloth_settles_on_a_sphere(integrator, dt):
+    coarse = sets("bodies.cloth.mesh.sheet.cells=[15, 15]", "time.duration=3")
+    run = Run(ROOT / "scenes/cloth.yaml", *coarse, *sets(f"solver.integrator={integrator}", f"time.dt={dt}"))
+    assert run["ball.fy"][-1] == pytest.approx(0.2 * 9.81, rel=0.01)
+    assert run["kinetic"][-1] < 1e-3 * run["kinetic"].max()
+    assert run.positions[-1, 0, 1] < -0.2  # a corner hangs down
+    run.assert_stays_out(lambda points, _: in_sphere(points, [0, 0, 0], 0.25))
+
+
+@cache
+def indented_organ():
+    return Run(ROOT / "scenes/organ.yaml")
+
+
+def in_probe(points, time):
+    return in_capsule(points + [0, 0.012 * time, 0], [0, 0.038, 0], [0, 0.06, 0], 0.008)
+
+
+def test_a_probe_in_an_organ_gives_a_rising_force():
+    run = indented_organ()
+    assert run["probe.uy"] == pytest.approx(np.linspace(0, -0.012, 13))
+    assert (np.diff(-run["probe.fy"]) > 0).all()
+    assert run["probe.fy"] == pytest.approx(-run["organ.underside.fy"], rel=1e-4)
+    run.assert_stays_out(in_probe, flat=True)
+
+
+@pytest.mark.xfail(strict=True, reason="contact takes a six-node face as four flat triangles")
+def test_the_curved_faces_of_the_organ_stay_out_of_the_probe():
+    indented_organ().assert_stays_out(in_probe)
+
+
+@pytest.mark.parametrize("precision", ["f64", "f32"])
+@pytest.mark.parametrize(("element", "order"), [("tet4", 1), ("hex8", 1), ("tet4", 2)])
+def test_a_wire_does_not_slip_between_nodes(element, order, precision):
+    start, end = [0.04, 0.102, -0.1], [0.043, 0.102, 0.2]
+    wire = {"capsule": {"from": start, "to": end, "radius": 0.002}, "friction": 0.2, "move": [0, -0.01, 0]}
+    run = Run(
+        {
+            "time": {"steps": 4},
+            "solver": {"integrator": "static", "precision": precision},
+            "bodies": {"block": block(element, order, supports={"ymin": {"fix": "xyz"}})},
+            "obstacles": {"wire": wire},
+        }
+    )
+    assert (np.diff(-run["wire.fy"]) > 0).all()
+    run.assert_stays_out(lambda x, time: in_capsule(x + [0, 0.01 * time, 0], start, end, 0.002), divisions=60)
+
+
+def pressed(unit=1.0, origin=0.0):
+    """The force on a sphere that presses a block on a floor, in lengths of `unit` metres."""
+    body = block(material=RUBBER | {"young": 1e5 * unit**2})
+    body["mesh"] |= {"scale": 1 / unit, "translate": [origin] * 3}
+    centre, radius, move = (
+        np.array([0.045, 0.13, 0.055]) / unit + origin,
+        0.03 / unit,
+        np.array([0, -0.015, 0]) / unit,
+    )
+    floor = FLOOR | {"plane": {"point": [origin] * 3, "normal": [0, 1, 0]}}
+    sphere = {"sphere": {"center": centre.tolist(), "radius": radius}, "friction": 0.3, "move": move.tolist()}
+    run = Run(
+        {
+            "time": {"steps": 3},
+            "solver": {"integrator": "static"},
+            "bodies": {"block": body},
+            "obstacles": {"floor": floor, "sphere": sphere},
+        }
+    )
+    run.assert_stays_out(
+        lambda x, time: np.maximum(in_sphere(x, centre + time * move, radius), origin - x[..., 1]),
+        divisions=20,
+    )
+    return run["sphere.fy"]
+
+
+def test_the_force_does_not_depend_on_the_units_or_the_place():
+    expected = pytest.approx(pressed(), rel=1e-3)
+    assert pressed(unit=0.001) == expected
+    assert pressed(origin=1000.0) == expected
