@@ -181,6 +181,14 @@ SHARED void cg_last_step(const Cg *cg, real alpha) {
         }
 }
 
+// Along a direction of negative curvature there is no minimum. The step may add a little to what the solve
+// has gained, but must not drown it.
+SHARED double downhill_step(const CgResult *so_far, double rz, double curvature) {
+    if (so_far->iterations == 0)
+        return curvature < 0 ? -rz / curvature : 1;
+    return curvature < 0 ? wide_min(-rz / curvature, 0.3 * so_far->slope / rz) : 0;
+}
+
 // At negative curvature it takes one more step, downhill, and leaves the rest to Newton's method.
 SHARED void cg_solve(Team team, View view, CgArrays arrays) {
     const Cg cg = {team, view, arrays};
@@ -208,9 +216,7 @@ SHARED void cg_solve(Team team, View view, CgArrays arrays) {
         team_sync(team);
         team_totals(team, cg_partials(&cg, SUM_CURVATURE), view.batch->slices, 1, &curvature);
         bool negative = definite_only && curvature <= 0;
-        alpha = !negative       ? rz / curvature
-                : curvature < 0 ? -rz / curvature
-                                : (double)(result.iterations == 0);
+        alpha = !negative ? rz / curvature : downhill_step(&result, rz, curvature);
         bool broken = !isfinite((real)alpha);
         alpha = broken ? 0 : alpha;
         result.slope += alpha * rz;

@@ -39,9 +39,10 @@ SHARED Spring spring_state(SpringLaw law, Vec3 rest, Vec3 moved) {
     return spring;
 }
 
-// The stiffness across the spring. Compression would make it negative, so it has a floor.
+// The stiffness across the spring. Compression would make it negative, so it has a floor: a share of the
+// spring's stiffness, or where `floor_share` is negative, that share of the true value.
 SHARED real spring_side_stiffness(Spring spring, real floor_share) {
-    return real_max(spring.pull, floor_share * spring.stiffness);
+    return real_max(spring.pull, floor_share * (floor_share < 0 ? -spring.pull : spring.stiffness));
 }
 
 // K v

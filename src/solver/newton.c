@@ -174,7 +174,9 @@ static bool has_converged(Stepper *stepper) {
 static void ask_for_solve(Stepper *stepper) {
     Newton *newton = &stepper->newton;
     Control *control = stepper->control;
-    control->spring_floor = newton->exact_springs && !newton->definite ? -1e6 : is_static(stepper) ? 1e-6 : 0;
+    control->spring_floor = newton->softening > 0 && !newton->definite ? -newton->softening
+                            : is_static(stepper)                       ? 1e-6
+                                                                       : 0;
     // Later solves only refine the substep's increment, whose right-hand side was the first one's. They still
     // go well below what Newton's method needs.
     double enough = newton->goal / 10 / solver_of(stepper)->cg.tolerance;
@@ -225,6 +227,17 @@ static void judge_contacts(Stepper *stepper) {
         cut_step(stepper, state == CONTACTS_JAMMED ? FAULT_JAMMED : FAULT_NEWTON, DO_BEGIN | DO_RETRY);
 }
 
+// A compressed spring has a negative stiffness across it. With none of that, the corrections of a cloth that
+// wrinkles fall short, and with all of it the matrix is indefinite. So the share follows what the last one
+// met.
+static void soften_springs(Stepper *stepper) {
+    Newton *newton = &stepper->newton;
+    if (stepper->outcome->cg.verdict == CG_NEGATIVE_CURVATURE)
+        newton->softening = real_max(1 - real_max(2 * (1 - newton->softening), 0.01), 0);
+    else if (newton->iteration > 1 && newton->share >= 1 && (newton->share > 1 || slope_left(stepper) > 0.1))
+        newton->softening = (1 + newton->softening) / 2;
+}
+
 static void judge_trial(Stepper *stepper) {
     Newton *newton = &stepper->newton;
     bool sound = stepper_check_state(stepper), converged = sound && has_converged(stepper);
@@ -238,8 +251,8 @@ static void judge_trial(Stepper *stepper) {
         try_share(stepper, share, 0);
         return;
     }
-    // Compressed springs count as having no stiffness across them, until corrections fall short for it.
-    newton->exact_springs |= !converged && newton->iteration > 1 && (share > 1 || slope_left(stepper) > 0.3);
+    if (!converged)
+        soften_springs(stepper);
     if (has_obstacles(stepper)) {
         contact_plan_search(stepper);
         stepper->awaiting = AWAIT_CONTACTS;

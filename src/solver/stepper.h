@@ -61,8 +61,8 @@ typedef struct {
     int iteration;
     int leaps, stalls; // that are left; iterations since the slope last fell well below its least
     double least_slope;
-    bool definite; // which tangent the next solve has
-    bool exact_springs;
+    bool definite;    // which tangent the next solve has
+    double softening; // the share of a compressed spring's negative stiffness that the tangent has
     double first_rhs; // squared
     double residual, goal;
     NewtonContact contact;
