@@ -68,7 +68,9 @@ def contact(settings: Settings, precision: str) -> Iterator[Figure]:
     note = f"{ms / clamped:.1f}x the clamped step; {len(touching)} steps in contact; in all {newton} Newton "
     note += f"and {whole.last['cg_iterations']} CG iterations"
     weight = 5 * 9.81
-    yield Figure(case.name, ms, "ms", 10 * clamped, note, abs(float(whole.last["floor.fy"]) / weight - 1) < 0.05)
+    yield Figure(
+        case.name, ms, "ms", 10 * clamped, note, abs(float(whole.last["floor.fy"]) / weight - 1) < 0.05
+    )
 
 
 def large_sweep(settings: Settings, precision: str) -> Iterator[Figure]:

@@ -137,7 +137,7 @@ typedef struct {
     int variants, rows, slices, ranks;
     int solid_blocks, bundles, corner_count;
     int groups, group_pair_count, coarse_stride;
-    int obstacle_count, site_count, site_bundles, site_slots;
+    int obstacle_count, spot_count, spot_bundles, site_count, site_bundles, site_slots;
     int spring_shift; // a spring's entry is its other row, with its law in the bits from here up
     int partial_stride, subtotal_count, max_gauges;
     int64_t record_count; // of one layer: the tangents at the trial state, or at the step's start
@@ -162,8 +162,10 @@ typedef struct {
     uint32_t *pair_start, *pairs; // for each entry of the columns, the pairs of corners that add to it
     int *group_start, *slice_group;
     GroupPair *group_pairs;
-    Site *sites; // this and the next are as in the Topology
-    int *touch_start, *touches;
+    Spot *spots; // this and the next are as in the Topology
+    Site *sites;
+    RowSpot *row_spots;
+    int *row_spot_start, *touch_start, *touches;
     Point *places;
 
     // The rest belongs to variant 0; another variant's lies a multiple of variant_bytes further on.
@@ -186,7 +188,7 @@ typedef struct {
     Obstacle *obstacles;
     Part *parts;
     Branch *branches;
-    real *row_stiffness, *lumped_mass; // by row, with obstacles; the former is an upper bound
+    real *row_stiffness, *lumped_mass; // by row, with obstacles; the former is an estimate from above
 
     real *u, *v, *a; // displacement, velocity, acceleration
     real *u_start, *v_start, *a_start;
@@ -207,11 +209,11 @@ typedef struct {
     real *contact_in_a; // the contact force that Newmark's acceleration holds
     real *unfinished;   // that and last_load at the step's start
     real *u_clear;      // see DO_MARK
-    real *u_seen;       // at the last search for contacts
-    double *travels;    // by row: how far it has gone since, from the obstacles' point of view
+    double *yields;     // by row: how far a unit force of one of its contacts moves it
+    Point *seen;        // by spot: where it was at the last search for contacts
+    double *travels;    // how far it has gone since, from the obstacles' point of view
+    uint8_t *touched;   // whether any of its sites has a contact
     double *leeways;    // by site: how much further it can go before it might touch something
-    uint8_t *touched;   // by row: whether any of its sites has a contact
-    double *yields;     // by row: how far a unit force of one of its contacts moves it in an explicit step
 
     // The matrix is applied as (A x)[i] = (own[i] + extra[i]) x[i] + sum of A[i][j] (x[j] - x[i]). Internal
     // forces ignore a translation, and in this form rounding cannot make them notice one.
@@ -238,7 +240,8 @@ typedef struct {
     X(move_trial, DO_MOVE, batch->slices) \
     X(place_obstacles, DO_BEGIN, batch->obstacle_count) \
     X(follow_contacts, DO_MOVE, batch->site_bundles) \
-    X(track_rows, DO_DETECT, batch->slices) \
+    X(back_contacts, DO_DETECT, batch->slices) \
+    X(track_spots, DO_DETECT, batch->spot_bundles) \
     X(detect_contacts, DO_DETECT, batch->site_bundles) \
     X(gather_contacts, DO_MOVE | DO_DETECT, batch->sites ? batch->slices : 0) \
     X(evaluate_cells, DO_EVALUATE, batch->bundles) \

@@ -93,25 +93,38 @@ SHARED Find find_of(const Search *search, int part, Weights at, Point normal, Po
     return find;
 }
 
+// Within its allowance a site has no contact that would report its depth.
+SHARED void note_depth_of(const Search *search, double depth, double allowed) {
+    search->finds->depth = wide_max(wide_min(depth, allowed), search->finds->depth);
+}
+
 SHARED void note_clearance(const Search *search, double clearance) {
     search->finds->clearance = wide_min(clearance, search->finds->clearance);
 }
 
+// On an obstacle that is far rounder than the mesh, the nodes alone nearly keep the faces out. The other
+// sites may then sink in a little, which leaves most of them idle. So may the spots between nodes on any
+// obstacle.
+SHARED double allowance(const Search *search, const Obstacle *obstacle) {
+    if (search->now.count == 1 && search->view.batch->spots[search->site].count == 1)
+        return 0;
+    if (obstacle->is_plane || obstacle->radius > 8 * search->size)
+        return 0.004 * search->size;
+    return search->now.count == 1 ? contact_band(obstacle, search->size) : 0;
+}
+
 SHARED void search_plane(const Search *search, const Obstacle *plane) {
-    double gap = point_dot(plane->normal, search->sweep.to.a) - plane->level;
-    note_clearance(search, gap);
+    double sunk = allowance(search, plane), level = plane->level - sunk;
+    double gap = point_dot(plane->normal, search->sweep.to.a) - level;
+    note_depth_of(search, sunk - gap, sunk);
+    note_clearance(search, gap - sunk);
     if (!(gap < search->reach))
         return;
     Find find = find_of(search, -1, weights(0, 0), plane->normal,
                         point_along(search->sweep.to.a, -gap, plane->normal));
-    find.first_gap = point_dot(plane->normal, search->sweep.from.a) - plane->level;
+    find.touch.proud = sunk;
+    find.first_gap = point_dot(plane->normal, search->sweep.from.a) - level;
     add_find(search, &find);
-}
-
-// On an obstacle that is far rounder than the mesh, the nodes alone nearly keep the faces out. Edges and
-// triangles may then sink in a little, which leaves most of them idle.
-SHARED double allowance(const Search *search, const Obstacle *obstacle) {
-    return search->now.count > 1 && obstacle->radius > 8 * search->size ? 0.004 * search->size : 0;
 }
 
 // Whether the normal is a triangle's own, and not that of one of its rounded edges.
@@ -120,8 +133,8 @@ SHARED bool is_face_on(const Simplex *part, Point normal) {
     return fabs(point_dot(own, normal)) > 0.9999 * point_norm(own);
 }
 
-SHARED bool has_row(const Site *site, int row) {
-    return site->rows[0] == row || site->rows[1] == row || site->rows[2] == row;
+SHARED bool has_spot(const Site *site, int spot) {
+    return site->spots[0] == spot || site->spots[1] == spot || site->spots[2] == spot;
 }
 
 // Whether a larger site around the touch leans towards the obstacle. Then that one is closer, and this one
@@ -129,20 +142,20 @@ SHARED bool has_row(const Site *site, int row) {
 SHARED_COLD bool is_shielded(const Search *search, const Touch *touch) {
     const double slope = 0.05;
     const Batch *batch = search->view.batch;
-    const int *rows = batch->sites[search->site].rows;
+    const int *spots = batch->sites[search->site].spots;
     int first = -1, last = -1, count = 0;
     for (int k = 0; k < search->now.count; k++)
         if (weight_of(touch->at, k) > 1e-9) {
-            first = count++ ? first : rows[k];
-            last = rows[k];
+            first = count++ ? first : spots[k];
+            last = spots[k];
         }
     Point place = place_on(search->now, touch->at);
     for (int i = batch->touch_start[first]; count < 3 && i < batch->touch_start[first + 1]; i++) {
         const Site *other = batch->sites + batch->touches[i] / 4;
-        for (int k = 0; k < other->count && other->count == count + 1 && has_row(other, last); k++) {
-            if (other->rows[k] == first || other->rows[k] == last)
+        for (int k = 0; k < other->count && other->count == count + 1 && has_spot(other, last); k++) {
+            if (other->spots[k] == first || other->spots[k] == last)
                 continue;
-            Point side = point_sub(row_place(search->view, search->u, search->lead, other->rows[k]), place);
+            Point side = point_sub(spot_place(search->view, search->u, search->lead, other->spots[k]), place);
             if (point_dot(side, touch->normal) < -slope * point_norm(side))
                 return true;
         }
@@ -157,7 +170,7 @@ SHARED void search_part(const Search *search, const Obstacle *obstacle, int inde
     Meeting m = meet(&search->sweep, &part->simplex, radius, wide_min(0.75 * radius, search->size / 4));
 
     note_clearance(search, m.distance - search->sweep.travel - obstacle->radius);
-    search->finds->depth = wide_max(wide_min(obstacle->radius - m.distance, sunk), search->finds->depth);
+    note_depth_of(search, obstacle->radius - m.distance, sunk);
     if (!(m.distance > 0 && (m.when < 1 || m.distance - radius < search->reach)))
         return;
     bool amid_part = is_within(part->simplex, m.closest.second);

@@ -59,8 +59,8 @@ SHARED void share_masses(const Corrector *k, int slice) {
     FOR_LANES (lane) {
         int row = slice * LANES + lane;
         double crowd = 0;
-        FOR_ROW_CONTACTS (k->view, row, at)
-            crowd += at.weight;
+        FOR_ROW_CONTACTS (k->view, row, via, at)
+            crowd += fabs((double)via->share * weight_of(at.contact->is.touch.at, at.corner));
         if (crowd > 0)
             OWN(k->view, yields)[row] = crowd * k->dt * k->dt / (double)OWN(k->view, mass)[row];
     }
@@ -68,9 +68,6 @@ SHARED void share_masses(const Corrector *k, int slice) {
 
 SHARED void correct_site(const Corrector *k, int site) {
     View view = k->view;
-    const int *rows = view.batch->sites[site].rows;
-    const double yields[3] = {OWN(view, yields)[rows[0]], OWN(view, yields)[rows[1]],
-                              OWN(view, yields)[rows[2]]};
     Simplex start = site_simplex(view, site, VECTOR(view, u_start), 0),
             now = site_simplex(view, site, k->u, 0);
     for (int slot = 0; slot < contact_count(view, site); slot++) {
@@ -78,7 +75,7 @@ SHARED void correct_site(const Corrector *k, int site) {
         double friction = OWN(view, obstacles)[c->is.touch.obstacle].friction;
         Point before = contact_force(c);
         locate_contact(view, c, start, now);
-        c->is.stiffness = stiffness_against(view, site, &c->is.touch, yields, false);
+        c->is.stiffness = stiffness_against(view, site, &c->is.touch);
         contact_press(c, cushion_at(view, site, c->is.touch.obstacle, k->dt), false);
         c->bound = friction * c->is.force.push;
         contact_rub(c, friction > 0);
@@ -105,8 +102,9 @@ SHARED void correct_rows(const Corrector *k, int slice) {
 
 // Returns whether anything needs correcting.
 SHARED bool search_contacts(const Corrector *k, int search) {
-    FOR_SHARE (k->team, slice, k->view.batch->slices)
-        track_slice(k->view, k->u, 0, search == 0, slice);
+    FOR_SHARE (k->team, bundle, k->view.batch->spot_bundles)
+        FOR_LANES (lane)
+            track_spot(k->view, k->u, 0, search == 0, bundle * LANES + lane);
     team_sync(k->team);
     FOR_SHARE (k->team, bundle, k->view.batch->site_bundles)
         detect_bundle(k, bundle, search);

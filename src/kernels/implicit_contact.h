@@ -13,19 +13,25 @@ SHARED void place_obstacles(View view, int obstacle, int argument) {
 }
 
 // What a row adds to the stiffness of its contacts. More would slow CG, and less would need more iterations
-// to improve the estimates. A sheet or a line is far softer across than its springs are.
+// to improve the estimates.
 typedef struct {
     double elastic, inertial;
 } Backing;
 
-SHARED Backing backing_of(View view, const Site *site, int corner) {
-    int row = site->rows[corner];
+SHARED Backing backing_of(View view, int row) {
     Rayleigh damping = OWN(view, damping)[view.batch->slice_body[row / LANES]];
-    double elastic =
-        (double)OWN(view, row_stiffness)[row] * (1 + view.control->rates.velocity * damping.stiffness);
-    Backing backing = {(site->span > 0 ? 2 : 0.03) * elastic,
+    Backing backing = {2 * (double)OWN(view, row_stiffness)[row] *
+                           (1 + view.control->rates.velocity * damping.stiffness),
                        20 * (double)(mass_rate(view, damping) * OWN(view, lumped_mass)[row])};
     return backing;
+}
+
+SHARED void back_contacts(View view, int slice, int argument) {
+    (void)argument;
+    FOR_LANES (lane) {
+        Backing backing = backing_of(view, slice * LANES + lane);
+        OWN(view, yields)[slice * LANES + lane] = 1 / (backing.elastic + backing.inertial);
+    }
 }
 
 // The estimate of the push takes over the spring's part where that has grown long, and the spring hardens. A
@@ -81,18 +87,12 @@ SHARED void add_work(View view, const Contact *c, ContactWork *sums) {
 }
 
 SHARED_COLD void respond_at_site(View view, int site, bool presumes, ContactWork *sums) {
-    const Site *at = view.batch->sites + site;
     Simplex start = site_simplex(view, site, VECTOR(view, u_start), 0),
             now = site_simplex(view, site, VECTOR(view, u), (real)view.control->lead);
-    double yields[3];
-    for (int k = 0; k < 3; k++) {
-        Backing backing = backing_of(view, at, k);
-        yields[k] = 1 / (backing.elastic + backing.inertial);
-    }
     for (int slot = 0; slot < contact_count(view, site); slot++) {
         Contact *c = contact_of(view, site, slot);
         locate_contact(view, c, start, now);
-        c->is.stiffness = (1 << c->hardenings) * stiffness_against(view, site, &c->is.touch, yields, true);
+        c->is.stiffness = (1 << c->hardenings) * stiffness_against(view, site, &c->is.touch);
         respond(view, site, c, presumes);
         contact_roll(c, now);
         add_work(view, c, sums);
@@ -119,9 +119,11 @@ SHARED_COLD double begin_contacts(View view, int site) {
     return work;
 }
 
-SHARED void track_rows(View view, int slice, int argument) {
+SHARED void track_spots(View view, int bundle, int argument) {
     (void)argument;
-    track_slice(view, VECTOR(view, u), (real)view.control->lead, view.control->todo & DO_BEGIN, slice);
+    FOR_LANES (lane)
+        track_spot(view, VECTOR(view, u), (real)view.control->lead, view.control->todo & DO_BEGIN,
+                   bundle * LANES + lane);
 }
 
 SHARED void detect_contacts(View view, int bundle, int argument) {
@@ -192,7 +194,7 @@ SHARED void settle_contacts(View view, int bundle, int argument) {
         int site = bundle * LANES + lane;
         for (int slot = 0; slot < contact_count(view, site); slot++) {
             Contact *c = contact_of(view, site, slot);
-            Backing backing = backing_of(view, view.batch->sites + site, 0);
+            Backing backing = backing_of(view, corner_spot(view, site, 0)->rows[0]);
             double share = backing.elastic / (backing.elastic + backing.inertial);
             contact_settle(c, band_of(view, site, c->is.touch.obstacle),
                            view.batch->integrator == INTEGRATOR_NEWMARK ? 0 : share);

@@ -5,30 +5,27 @@
 #include "kernels/sites.h"
 
 // Before a search at u + lead v. The obstacles have moved if it is the first of its step.
-SHARED void track_slice(View view, Vector u, real lead, bool first, int slice) {
-    FOR_LANES (lane) {
-        int row = slice * LANES + lane;
-        Vec3 now = lead == 0 ? load(u, row) : add_scaled(load(u, row), lead, load(VECTOR(view, v), row));
-        double travel = (double)norm(sub(now, load(VECTOR(view, u_seen), row))), carried = 0;
-        for (int i = 0; i < view.batch->obstacle_count && first; i++) {
-            if (!OWN(view, obstacles)[i].motion.curve.count)
-                continue;
-            Point place = point_add(view.batch->places[row], widened(now));
+SHARED void track_spot(View view, Vector u, real lead, bool first, int spot) {
+    if (spot >= view.batch->spot_count)
+        return;
+    Point place = spot_place(view, u, lead, spot);
+    double carried = 0;
+    for (int i = 0; i < view.batch->obstacle_count && first; i++)
+        if (OWN(view, obstacles)[i].motion.curve.count)
             carried = wide_max(point_norm(point_sub(carry_place(view, i, place), place)), carried);
-        }
-        store(VECTOR(view, u_seen), row, now);
-        OWN(view, travels)[row] = 1.001 * (travel + carried); // for rounding
-        OWN(view, touched)[row] = false;
-    }
+    double travel = point_norm(point_sub(place, OWN(view, seen)[spot])) + carried;
+    OWN(view, seen)[spot] = place;
+    OWN(view, travels)[spot] = 1.001 * travel; // for rounding
+    OWN(view, touched)[spot] = false;
 }
 
 // Most sites are far from everything. Leaving them out changes no result, so a checkpoint needs none of this.
 SHARED bool needs_search(View view, int site) {
     if (site >= view.batch->site_count)
         return false;
-    const int *rows = view.batch->sites[site].rows;
+    const int *spots = view.batch->sites[site].spots;
     const double *travels = OWN(view, travels);
-    OWN(view, leeways)[site] -= wide_max(travels[rows[0]], wide_max(travels[rows[1]], travels[rows[2]]));
+    OWN(view, leeways)[site] -= wide_max(travels[spots[0]], wide_max(travels[spots[1]], travels[spots[2]]));
     return !(OWN(view, leeways)[site] > 0) || contact_count(view, site);
 }
 

@@ -97,26 +97,31 @@ SHARED void add_to_entry(View view, int row, int other, Mat3 block) {
     store_mat3(values, LANES, mat3_add(load_mat3(values, LANES), block));
 }
 
+SHARED void add_to_spot(View view, int row, const Spot *spot, Mat3 block) {
+    for (int k = 0; k < spot->count; k++)
+        if (spot->rows[k] != row)
+            add_to_entry(view, row, spot->rows[k], mat3_scale((real)spot->shares[k], block));
+}
+
 // The same for its contacts. Under Newmark they count twice; see contact_surplus.
 SHARED_COLD Mat3 add_contact_entries(View view, int row) {
     Mat3 sum = mat3_zero();
-    FOR_ROW_CONTACTS (view, row, at) {
+    FOR_ROW_CONTACTS (view, row, via, at) {
         const Contact *c = at.contact;
         if (!c->presses)
             continue;
-        const Site *site = view.batch->sites + at.site;
-        double times = view.control->trapezoidal ? 2 : 1, weight = times * at.weight;
+        double share = (view.control->trapezoidal ? 2 : 1) * (double)via->share,
+               weight = share * weight_of(c->is.touch.at, at.corner);
         Mat3 block =
             mat3(contact_column(c, weight, point(1, 0, 0)), contact_column(c, weight, point(0, 1, 0)),
                  contact_column(c, weight, point(0, 0, 1)));
         sum = mat3_add(sum, block);
         Vec3 normal = narrowed(c->is.touch.normal);
-        for (int k = 0; k < site->count; k++) {
-            real rolling = (real)(times * c->load * rolling_between(c->is.touch.rolling, at.corner, k));
-            if (site->rows[k] != row)
-                add_to_entry(view, row, site->rows[k],
-                             add_outer(mat3_scale((real)weight_of(c->is.touch.at, k), block),
-                                       scale(rolling, normal), normal));
+        for (int k = 0; k < view.batch->sites[at.site].count; k++) {
+            real rolling = (real)(share * c->load * rolling_between(c->is.touch.rolling, at.corner, k));
+            add_to_spot(view, row, corner_spot(view, at.site, k),
+                        add_outer(mat3_scale((real)weight_of(c->is.touch.at, k), block),
+                                  scale(rolling, normal), normal));
         }
     }
     return sum;

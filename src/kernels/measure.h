@@ -62,16 +62,20 @@ SHARED void read_row(View view, const Gauge *gauge, int row, double *sums) {
         gauge->at_rest ? at : point_add(at, widened(u)), sums);
 }
 
+SHARED void read_spot(View view, const Spot *spot, Point force, double *sums) {
+    bool turns = OWN(view, body_turns)[view.batch->slice_body[spot->rows[0] / LANES]];
+    for (int k = 0; k < spot->count; k++)
+        add_force_at(point_scale((double)spot->shares[k], force),
+                     turns ? row_place(view, VECTOR(view, u), 0, spot->rows[k])
+                           : view.batch->places[spot->rows[k]],
+                     sums);
+}
+
 SHARED void read_site(View view, int obstacle, int site, double *sums) {
     for (int slot = 0; slot < contact_count(view, site); slot++) {
         const Contact *c = contact_of(view, site, slot);
-        const Site *at = view.batch->sites + site;
-        bool turns = OWN(view, body_turns)[view.batch->slice_body[at->rows[0] / LANES]];
-        for (int k = 0; k < at->count && c->is.touch.obstacle == obstacle; k++)
-            add_force_at(corner_force(c, k),
-                         turns ? row_place(view, VECTOR(view, u), 0, at->rows[k])
-                               : view.batch->places[at->rows[k]],
-                         sums);
+        for (int k = 0; k < view.batch->sites[site].count && c->is.touch.obstacle == obstacle; k++)
+            read_spot(view, corner_spot(view, site, k), corner_force(c, k), sums);
     }
 }
 

@@ -194,7 +194,7 @@ SHARED_COLD Verdict revise_contacts(View view, int site, Vector u, real lead, Co
     r.verdict = found;
     apply_finds(&r);
     for (int k = 0; k < at->count && contact_count(view, site); k++)
-        OWN(view, touched)[at->rows[k]] = true;
+        OWN(view, touched)[at->spots[k]] = true;
     return r.verdict;
 }
 

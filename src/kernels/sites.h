@@ -35,13 +35,26 @@ SHARED Point row_place(View view, Vector u, real lead, int row) {
     return point_add(view.batch->places[row], widened(moved));
 }
 
+SHARED Point spot_place(View view, Vector u, real lead, int index) {
+    const Spot *spot = view.batch->spots + index;
+    Point first = row_place(view, u, lead, spot->rows[0]), place = first;
+    for (int k = 1; k < spot->count; k++)
+        place = point_along(place, (double)spot->shares[k],
+                            point_sub(row_place(view, u, lead, spot->rows[k]), first));
+    return place;
+}
+
 // At u + lead v.
-SHARED Simplex site_simplex(View view, int site, Vector u, real lead) {
+SHARED_COLD Simplex site_simplex(View view, int site, Vector u, real lead) {
     const Site *at = view.batch->sites + site;
-    Point first = row_place(view, u, lead, at->rows[0]);
-    Simplex simplex = {first, at->count > 1 ? row_place(view, u, lead, at->rows[1]) : first,
-                       at->count > 2 ? row_place(view, u, lead, at->rows[2]) : first, at->count};
+    Point first = spot_place(view, u, lead, at->spots[0]);
+    Simplex simplex = {first, at->count > 1 ? spot_place(view, u, lead, at->spots[1]) : first,
+                       at->count > 2 ? spot_place(view, u, lead, at->spots[2]) : first, at->count};
     return simplex;
+}
+
+SHARED const Spot *corner_spot(View view, int site, int corner) {
+    return view.batch->spots + view.batch->sites[site].spots[corner];
 }
 
 // Where a point ends the step if it moves with the obstacle.
@@ -79,17 +92,20 @@ SHARED void locate_contact(View view, Contact *c, Simplex start, Simplex now) {
     c->carried = point_sub(c->start, began);
 }
 
-// One over the sum of the corners' `yields` by weight, or by squared weight. It is 0 if supports keep the
-// point from moving along the normal: they bear that load.
-SHARED double stiffness_against(View view, int site, const Touch *touch, const double *yields, bool squared) {
-    const Site *at = view.batch->sites + site;
+// One over the sum of the rows' yields: by squared weight, or by weight where they are shared out already. It
+// is 0 if supports keep the point from moving along the normal: they bear that load.
+SHARED double stiffness_against(View view, int site, const Touch *touch) {
     double yield = 0, freedom = 0;
-    for (int k = 0; k < at->count; k++) {
-        uint32_t tag = OWN(view, tags)[at->rows[k]];
-        double weight = weight_of(touch->at, k);
-        Vec3 loose = free_part(tag, narrowed(touch->normal));
-        freedom += weight * weight * wide_dot(loose, loose);
-        yield += (tag & TAG_AXES) == TAG_AXES ? 0 : (squared ? weight : 1) * weight * yields[k];
+    for (int corner = 0; corner < view.batch->sites[site].count; corner++) {
+        const Spot *spot = corner_spot(view, site, corner);
+        for (int k = 0; k < spot->count; k++) {
+            uint32_t tag = OWN(view, tags)[spot->rows[k]];
+            double weight = fabs(weight_of(touch->at, corner) * (double)spot->shares[k]);
+            Vec3 loose = free_part(tag, narrowed(touch->normal));
+            freedom += weight * weight * wide_dot(loose, loose);
+            if ((tag & TAG_AXES) != TAG_AXES && weight > 0)
+                yield += (view.batch->implicit ? weight : 1) * weight * OWN(view, yields)[spot->rows[k]];
+        }
     }
     return freedom > 1e-6 && yield > 0 ? 1 / yield : 0;
 }
@@ -98,8 +114,8 @@ SHARED double stiffness_against(View view, int site, const Touch *touch, const d
 // at half the depth. That is of the order of the body's own sag, so without gravity there is no cushion.
 SHARED Cushion cushion_at(View view, int site, int obstacle, double dt) {
     const Site *at = view.batch->sites + site;
-    double stiffness = (double)OWN(view, row_stiffness)[at->rows[0]],
-           mass = (double)OWN(view, lumped_mass)[at->rows[0]];
+    int row = corner_spot(view, site, 0)->rows[0];
+    double stiffness = (double)OWN(view, row_stiffness)[row], mass = (double)OWN(view, lumped_mass)[row];
     Cushion cushion = {0, 0, 0};
     if (!(stiffness * mass > 0))
         return cushion;
@@ -111,38 +127,41 @@ SHARED Cushion cushion_at(View view, int site, int obstacle, double dt) {
     return cushion;
 }
 
-// The contacts that a row has a share in, one after another. Start it zeroed.
+// The contacts at a spot, one after another. Start it zeroed.
 typedef struct {
-    int passed, left; // of the row's sites; of the present site's contacts
+    int passed, left; // of the spot's sites; of the present site's contacts
     int site, corner;
     const Contact *contact;
-    double weight;
-} RowContact;
+} SpotContact;
 
-SHARED bool next_row_contact(View view, int row, RowContact *at) {
-    if (!OWN(view, touched)[row])
+SHARED bool next_contact(View view, int spot, SpotContact *at) {
+    if (!OWN(view, touched)[spot])
         return false;
-    const int *touches = view.batch->touches + view.batch->touch_start[row];
-    for (int count = view.batch->touch_start[row + 1] - view.batch->touch_start[row]; !at->left;
-         at->passed++) {
-        if (at->passed == count)
+    const int *start = view.batch->touch_start + spot;
+    for (; !at->left; at->passed++) {
+        if (start[0] + at->passed == start[1])
             return false;
-        at->site = touches[at->passed] / 4;
+        int touch = view.batch->touches[start[0] + at->passed];
+        at->site = touch / 4;
+        at->corner = touch % 4;
         at->left = OWN(view, contact_counts)[at->site];
     }
     at->contact = contact_of(view, at->site, --at->left);
-    at->corner = touches[at->passed - 1] % 4;
-    at->weight = weight_of(at->contact->is.touch.at, at->corner);
     return true;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument names a variable
-#define FOR_ROW_CONTACTS(view, row, at) for (RowContact at = {0}; next_row_contact(view, row, &at);)
+// The contacts `at` that a row has a share in, through its spots `via`.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name variables
+#define FOR_ROW_CONTACTS(view, row, via, at) \
+    for (const RowSpot *via = view.batch->row_spots + view.batch->row_spot_start[row]; \
+         via < view.batch->row_spots + view.batch->row_spot_start[(row) + 1]; via++) \
+        for (SpotContact at = {0}; next_contact(view, via->spot, &at);)
+// NOLINTEND(bugprone-macro-parentheses)
 
 SHARED Vec3 row_contact_force(View view, int row) {
     Point sum = point(0, 0, 0);
-    FOR_ROW_CONTACTS (view, row, at)
-        sum = point_add(sum, corner_force(at.contact, at.corner));
+    FOR_ROW_CONTACTS (view, row, via, at)
+        sum = point_along(sum, (double)via->share, corner_force(at.contact, at.corner));
     return narrowed(sum);
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     const Obstacle *obstacle;
     const Part *parts;
     const Branch *branches;
-    Point *places;   // by row: where it starts, in the obstacle's frame
+    Point *places;   // by spot: where it starts, in the obstacle's frame
     bool has_inside; // a skeleton of triangles
 } Check;
 
@@ -22,11 +22,11 @@ typedef struct {
 
 static Simplex site_simplex(const Check *check, const Site *site) {
     const Point *at = check->places;
-    return (Simplex){at[site->rows[0]], at[site->rows[1]], at[site->rows[2]], site->count};
+    return (Simplex){at[site->spots[0]], at[site->spots[1]], at[site->spots[2]], site->count};
 }
 
 static int site_body(const Check *check, const Site *site) {
-    return check->model->topology->slice_body[site->rows[0] / LANES];
+    return check->model->topology->slice_body[site_row(check->model->topology, site) / LANES];
 }
 
 static PartSearch search_near(const Check *check, int tree, Simplex simplex, double reach) {
@@ -85,7 +85,7 @@ static const Site *crossing_site(const Check *check) {
 
 static bool is_buried(const Check *check, const Site *node) {
     return tree_winding(check->branches, check->obstacle->trees[0], check->parts,
-                        check->places[node->rows[0]]) > 0;
+                        check->places[node->spots[0]]) > 0;
 }
 
 // Where nothing crosses the skeleton, one node speaks for its whole piece.
@@ -93,7 +93,8 @@ static bool has_buried_piece(const Check *check) {
     bool *asked = NEW(bool, check->model->node_count), buried = false;
     for (const Site *site = check->sites; site < check->sites_end && site->count == 1 && !buried; site++) {
         const ModelBody *body = &check->model->bodies[site_body(check, site)];
-        int node = check->model->topology->node_of_row[site->rows[0]] - body->first_node;
+        int node =
+            check->model->topology->node_of_row[site_row(check->model->topology, site)] - body->first_node;
         bool *piece = &asked[body->first_node + body->piece_of_node[node]];
         buried = !*piece && is_buried(check, site);
         *piece = true;
@@ -209,8 +210,13 @@ static bool check_obstacle(VariantBuilder *builder, int index, Point *places) {
                          places,
                          scene->kind == OBSTACLE_BOX || scene->kind == OBSTACLE_MESH};
     Pose pose = pose_at(check.obstacle, p->curves.items, 0);
-    for (const Site *node = check.sites; node < check.sites_end && node->count == 1; node++)
-        places[node->rows[0]] = place_to_obstacle(&pose, starting_place(builder, node->rows[0]));
+    for (int i = 0; i < t->spot_count; i++) {
+        Point place = {0, 0, 0};
+        for (int k = 0; k < t->spots[i].count; k++)
+            place = point_along(place, (double)t->spots[i].shares[k],
+                                starting_place(builder, t->spots[i].rows[k]));
+        places[i] = place_to_obstacle(&pose, place);
+    }
     const char *fault = NULL;
     const Site *site = find_fault(&check, &builder->scratch, &fault);
     if (!site)
@@ -219,12 +225,12 @@ static bool check_obstacle(VariantBuilder *builder, int index, Point *places) {
                 "%s: a body starts inside an obstacle: %s%s, %s '%s'; move them apart%s, and bring them "
                 "together during the run",
                 scene->where, kinds[site->count - 1],
-                (char *)pool_adopt(&builder->scratch, describe_row(builder->model, site->rows[0])), fault,
+                (char *)pool_adopt(&builder->scratch, describe_row(builder->model, site_row(t, site))), fault,
                 scene->name, likely_cause(&check, scene->kind, site, &builder->scratch));
 }
 
 bool check_starts_outside(VariantBuilder *builder) {
-    Point *places = POOL_NEW(&builder->scratch, Point, builder->model->topology->rows);
+    Point *places = POOL_NEW(&builder->scratch, Point, builder->model->topology->spot_count);
     for (int i = 0; i < builder->scene->obstacle_count; i++)
         if (!check_obstacle(builder, i, places))
             return false;

@@ -67,8 +67,9 @@ Spectrum bound_spectrum(const Model *model, Parameters *p) {
         if ((p->tags[row] & TAG_AXES) == TAG_AXES)
             continue;
         RowBound bound = bound_row(t, p, by_corner, row);
-        if (p->row_stiffness)
-            p->row_stiffness[row] = bound.stiffness;
+        if (p->row_stiffness) // a sheet or a line is far softer across than its springs are
+            p->row_stiffness[row] =
+                bound.stiffness * (model->bodies[t->slice_body[row / LANES]].mesh.dimension == 3 ? 1 : 0.015);
         Rayleigh rayleigh = p->damping[t->slice_body[row / LANES]];
         double mass = p->lumped_mass[row], square = mass > 0 ? bound.stiffness / mass : (double)INFINITY;
         spectrum.frequency_square = real_max(square, spectrum.frequency_square);

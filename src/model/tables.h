@@ -63,11 +63,23 @@ typedef struct {
 
 enum { MAX_SITE_SLOTS = 4 };
 
-// A node, an edge or a triangle of a body's surface. Rows beyond the count repeat the first.
+// A point of a body's surface: a node, or on a curved face the middle between two.
 typedef struct {
-    int rows[3], count;
-    double size; // of the cells there
-    double span; // of the body if it is a solid, else 0
+    int count, rows[MAX_FACE_NODES - 1];
+    float shares[MAX_FACE_NODES - 1]; // eighths, so exact
+} Spot;
+
+// A row's share in a spot.
+typedef struct {
+    int spot;
+    float share;
+} RowSpot;
+
+// A spot, or an edge or a triangle between spots. The spots come first, under their own numbers.
+typedef struct {
+    int spots[3], count; // those beyond the count repeat the first
+    double size;         // of the cells there
+    double span;         // of the body if it is a solid, else 0
 } Site;
 
 enum { GAUGE_READINGS = 6 };

@@ -38,10 +38,13 @@ struct Topology {
     int *group_start, *slice_group;
     GroupPair *group_pairs;
 
-    // Only with obstacles. Sites follow the meshes' order, not the rows'; against planes, nodes are enough.
-    int site_count, site_slots; // how many contacts a site can have
+    // Only with obstacles. Sites follow the meshes' order, not the rows'; against planes, spots are enough.
+    int spot_count, site_count, site_slots; // the last is how many contacts a site can have
+    Spot *spots;
     Site *sites;
-    int *touch_start, *touches; // each row's sites, as 4 * site + its corner there
+    int *row_spot_start; // each row's spots
+    RowSpot *row_spots;
+    int *touch_start, *touches; // each spot's sites, as 4 * site + its corner there
     Point *places;              // by row: where it is meshed
     double smallest_size;       // among the sites
 };
@@ -55,6 +58,11 @@ void topology_add_sites(Model *model, const Scene *scene);
 
 // Where a row's entry for another row is in the sliced tables. The entry must exist.
 size_t topology_entry(const Topology *topology, int row, int other);
+
+// One that stands for the site in a message.
+static inline int site_row(const Topology *topology, const Site *site) {
+    return topology->spots[site->spots[0]].rows[0];
+}
 
 static inline int body_row(const Model *model, const ModelBody *body, int node) {
     return model->topology->row_of_node[body->first_node + node];

@@ -99,12 +99,13 @@ bool explain_fault(Simulation *simulation, int variant, int64_t step, Error *err
     Member *member = &simulation->members[variant];
     const Stepper *stepper = &member->stepper;
     const Batch *batch = &simulation->batch;
+    const Topology *topology = simulation->model->topology;
     const real *evidence = stepper->fault == FAULT_ENERGY ? batch->v
                            : stepper->fault == FAULT_CG   ? batch->r
                                                           : batch->residual;
     if (!stage_array(simulation, evidence, vector_bytes(simulation), variant, 1, error))
         return false;
-    int row = stepper->fault == FAULT_JAMMED    ? simulation->model->topology->sites[stepper->culprit].rows[0]
+    int row = stepper->fault == FAULT_JAMMED    ? site_row(topology, topology->sites + stepper->culprit)
               : stepper->fault == FAULT_BLOW_UP ? stepper->culprit
                                                 : worst_row(simulation, stepper->variant);
     char *place = stepper->fault == FAULT_INVERTED ? describe_cell(simulation->model, stepper->culprit)

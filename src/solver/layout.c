@@ -113,6 +113,8 @@ static Batch batch_sizes(const Model *model, const Variant *variant, const Needs
                    .group_pair_count = t->group_pair_count,
                    .coarse_stride = (groups * RIGID_MODES + 4 * LANES - 1) / (4 * LANES) * (4 * LANES),
                    .obstacle_count = variant->scene->obstacle_count,
+                   .spot_count = t->spot_count,
+                   .spot_bundles = (t->spot_count + LANES - 1) / LANES,
                    .site_count = t->site_count,
                    .site_bundles = site_bundles,
                    .site_slots = t->site_slots,
@@ -142,8 +144,11 @@ static void carve_shared(Carver *carver, Batch *batch, const Topology *t) {
     batch->corners = PUT(carver, t->corners, (size_t)t->corner_start[t->slices] * LANES);
     batch->corner_start = PUT(carver, t->corner_start, t->slices + 1);
     batch->sites = PUT(carver, t->sites, t->site_count);
-    batch->touch_start = PUT(carver, t->touch_start, t->rows + 1);
-    batch->touches = PUT(carver, t->touches, t->touch_start[t->rows]);
+    batch->spots = PUT(carver, t->spots, t->spot_count);
+    batch->row_spot_start = PUT(carver, t->row_spot_start, t->rows + 1);
+    batch->row_spots = PUT(carver, t->row_spots, t->row_spot_start[t->rows]);
+    batch->touch_start = PUT(carver, t->touch_start, t->spot_count + 1);
+    batch->touches = PUT(carver, t->touches, t->touch_start[t->spot_count]);
     batch->places = PUT(carver, t->places, t->rows);
     if (!batch->implicit)
         return;
@@ -234,13 +239,13 @@ static void carve_contact(Carver *carver, Batch *batch) {
     batch->contact_counts = carve(carver, sites, 1);
     batch->contacts = carve(carver, slots, sizeof(Contact));
     batch->contact_force = carve_reals(carver, vector);
-    batch->u_seen = carve_reals(carver, vector);
-    batch->travels = carve(carver, (size_t)batch->rows, sizeof(double));
+    batch->yields = carve(carver, (size_t)batch->rows, sizeof(double));
+    batch->seen = carve(carver, (size_t)batch->spot_count, sizeof(Point));
+    batch->travels = carve(carver, (size_t)batch->spot_count, sizeof(double));
     batch->leeways = carve(carver, sites, sizeof(double));
-    batch->touched = carve(carver, (size_t)batch->rows, 1);
+    batch->touched = carve(carver, (size_t)batch->spot_count, 1);
     if (!batch->implicit) {
         batch->v_start = carve_reals(carver, vector);
-        batch->yields = carve(carver, (size_t)batch->rows, sizeof(double));
         return;
     }
     batch->start_counts = carve(carver, sites, 1);
