@@ -87,8 +87,7 @@ void prepare(Gpu *gpu, const Batch *batch) {
     cudaFuncAttributes attributes = {};
     (void)CHECK(gpu, cudaFuncGetAttributes(&attributes, gpu->team_kernel.function));
     gpu->card.has_clusters &= attributes.ptxVersion >= 90;
-    gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel.max_threads,
-                             gpu->f32 ? sizeof(float) : sizeof(double));
+    gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel, gpu->f32 ? sizeof(float) : sizeof(double));
     if (gpu->shape.array_bytes)
         gpu->team_kernel = solve(true);
     (void)CHECK(gpu,

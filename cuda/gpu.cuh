@@ -30,6 +30,7 @@ struct Card {
 struct KernelEntry {
     const void *function;
     int max_threads;
+    bool tiled;
 };
 
 // Kernels take (Batch, int items, int argument) for a pass, and (Batch, TeamShape) for a team.
@@ -40,6 +41,11 @@ KernelEntry gpu_solve_f64(bool on_chip);
 KernelEntry gpu_explicit_f32(const Card &card, const Batch &batch);
 KernelEntry gpu_explicit_f64(const Card &card, const Batch &batch);
 
+// A tile in shared memory: three vectors for its rows and its rim, and its rows' masses, tags and springs.
+__host__ __device__ inline int tile_bytes(const Batch &batch, int real_size) {
+    return TILE_ROWS * ((9 * 2 + 1) * real_size + sizeof(uint32_t) + batch.longest_row * sizeof(uint16_t));
+}
+
 enum { PASS_THREADS = 128, MAX_GRID_HEIGHT = 65535 };
 
 // A block has at most this many of a team's slices.
@@ -47,6 +53,6 @@ __host__ __device__ inline int block_slices(int slices, int blocks) {
     return (slices + blocks - 1) / blocks;
 }
 
-TeamShape choose_team(const Card &card, const Batch &batch, int max_threads, int real_size);
+TeamShape choose_team(const Card &card, const Batch &batch, const KernelEntry &kernel, int real_size);
 
 #endif

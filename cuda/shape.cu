@@ -76,7 +76,7 @@ void share_memory(TeamShape &shape, const Batch &batch, int real_size, size_t ro
 
 } // namespace
 
-TeamShape choose_team(const Card &card, const Batch &batch, int max_threads, int real_size) {
+TeamShape choose_team(const Card &card, const Batch &batch, const KernelEntry &kernel, int real_size) {
     size_t room = card.shared_bytes - RESERVED_SHARED_BYTES;
     int items =
         batch.implicit ? batch.slices : std::max({batch.slices, batch.bundles, batch.site_bundles / 2});
@@ -92,7 +92,12 @@ TeamShape choose_team(const Card &card, const Batch &batch, int max_threads, int
     // Spare warps share the dense rows of the preconditioner, and the parts of a total.
     int warps = std::max({parts(items, shape.blocks), parts(batch.groups * RIGID_MODES, shape.blocks),
                           batch.implicit ? parts(items, LANES) : 1});
-    shape.threads = LANES * forced_number("SINEW_BLOCK_WARPS", warps, 1, max_threads / LANES);
+    shape.threads = LANES * forced_number("SINEW_BLOCK_WARPS", warps, 1, kernel.max_threads / LANES);
+    if (kernel.tiled) {
+        int crews = parts(shape.threads, TILE_ROWS);
+        shape.threads = crews * TILE_ROWS;
+        shape.shared_bytes = 2 * crews * tile_bytes(batch, real_size);
+    }
     if (batch.implicit)
         share_memory(shape, batch, real_size, room);
     return shape;

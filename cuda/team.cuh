@@ -23,6 +23,10 @@ enum { ENTRIES_AT_ONCE = 8 };
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 
+struct TilePlan {
+    int rim_row, rank, end;
+};
+
 struct Team {
     TeamKind kind;
     int block, blocks;
@@ -31,6 +35,7 @@ struct Team {
     int resident_offset;              // in words
     int resident_first, resident_end; // the ranks of the matrix that are in shared memory
     int first_slice, first_rank, first_length;
+    TilePlan first_plan;
 };
 
 SHARED Team team_of(TeamShape shape) {

@@ -32,6 +32,7 @@ class Way:
 def gpu_way(team: str, blocks: int, warps: int, shared_bytes: int) -> Way:
     shape = {"TEAM": team, "TEAM_BLOCKS": blocks, "BLOCK_WARPS": warps, "SHARED_BYTES": shared_bytes}
     environment = {f"SINEW_{key}": str(value) for key, value in shape.items()}
+    environment |= {"SINEW_TILES": "1"} if shared_bytes else {}
     return Way(f"gpu-{team}-{blocks}x{warps}", ("--device", "cuda"), environment)
 
 

@@ -139,6 +139,7 @@ typedef struct {
     int groups, group_pair_count, coarse_stride;
     int obstacle_count, spot_count, spot_bundles, site_count, site_bundles, site_slots;
     int spring_shift; // a spring's entry is its other row, with its law in the bits from here up
+    int tiles, rim_stride, longest_row;
     int partial_stride, subtotal_count, max_gauges;
     int64_t record_count; // of one layer: the tangents at the trial state, or at the step's start
     Solids solids;
@@ -155,7 +156,9 @@ typedef struct {
     int *slice_body;
     int *rank_start, *columns; // sliced: each row's neighbours, padded with the row itself
     int *row_length, *rank_slice;
-    uint32_t *springs; // sliced like the columns
+    uint32_t *springs;      // sliced like the columns
+    uint16_t *tile_springs; // likewise
+    int *rims;
     SolidBlock *blocks;
     int *cell_rows;               // by corner
     int *corner_start, *corners;  // sliced: each row's corners, padded with corner_count

@@ -164,24 +164,6 @@ SHARED void accelerate(const Stage *stage, bool rk4, const RowForces *forces, La
     }
 }
 
-// On a large mesh a slice would else wait for the memory five times in a row.
-SHARED void expect_rows(View view, const Stage *stage, int slice) {
-    const Batch *batch = view.batch;
-    expect_vector(stage->state.u, slice);
-    expect_vector(stage->state.v, slice);
-    expect_vector(rest_positions(view), slice);
-    expect_slice(OWN(view, mass), 0, 1, slice);
-    expect_slice(OWN(view, tags), 0, 1, slice);
-    if (!stage->first) {
-        expect_vector(stage->base_u, slice);
-        expect_vector(stage->base_v, slice);
-        expect_slice(stage_vector(view, 2).at, batch->rows, stage->last ? 6 : 0, slice);
-    }
-    int rank = batch->rank_start[slice];
-    if (batch->springs)
-        expect_slice(batch->springs, LANES, batch->rank_start[slice + 1] - rank, rank);
-}
-
 SHARED void stage_rows(View view, const Stage *stage, int slice) {
     bool rk4 = view.batch->integrator == INTEGRATOR_RK4;
     RowForces forces;
@@ -231,18 +213,16 @@ SHARED void return_from_stage(Team team, View view) {
         }
 }
 
+// From the backend: stage_rows on the worker's share of the slices.
+SHARED void share_rows(Team team, View view, const Stage *stage);
+
 SHARED void run_stage(Team team, View view, const Stage *stage) {
     if (view.solids != SOLIDS_NONE) {
         FOR_SHARE (team, bundle, view.batch->bundles)
             stage_cells(view, stage, bundle);
         team_sync(team);
     }
-    FOR_SHARE (team, slice, view.batch->slices) {
-        int next = next_in_share(team, slice, view.batch->slices);
-        if (next >= 0)
-            expect_rows(view, stage, next);
-        stage_rows(view, stage, slice);
-    }
+    share_rows(team, view, stage);
     team_sync(team);
 }
 

@@ -30,31 +30,33 @@ SHARED void add_mass_coupling(View view, Vector w, int slice, LaneVec3 *result) 
 
 // All at the start, so that a GPU waits for them only once.
 SHARED void load_rows(View view, State state, int slice, RowForces *forces) {
-    const real *mass = OWN(view, mass);
-    const uint32_t *tags = OWN(view, tags);
+
+    Nearby near = nearby(view, state);
     FOR_LANES (lane) {
-        int row = slice * LANES + lane;
-        lane_set(&forces->own.u, lane, load(state.u, row));
-        lane_set(&forces->own.v, lane, load(state.v, row));
-        forces->mass[SLOT(lane)] = mass[row];
-        forces->tags[SLOT(lane)] = tags[row];
+        int at = slice * LANES + lane - near.first_row;
+        lane_set(&forces->own.u, lane, load(near.u, at));
+        lane_set(&forces->own.v, lane, load(near.v, at));
+        forces->mass[SLOT(lane)] = near.mass[at];
+        forces->tags[SLOT(lane)] = near.tags[at];
     }
 }
 
 // The cells must have been evaluated at the same state.
 SHARED void row_forces(View view, State state, int slice, RowForces *forces) {
-    const Rayleigh *damping = OWN(view, damping) + view.batch->slice_body[slice];
+    int body = view.batch->slice_body[slice]; // used as late as can be, so that a GPU need not wait for it
     load_rows(view, state, slice, forces);
     SpringSums sums;
     FOR_LANES (lane) {
         lane_set(&sums.force, lane, vec3_zero());
         sums.energy[SLOT(lane)] = sums.power[SLOT(lane)] = 0;
     }
-    real drag = (real)damping->mass;
+
     if (view.solids != SOLIDS_NONE && view.batch->bundles)
         gather_corners(view, slice, &sums.force);
     if (view.solids == SOLIDS_NONE || view.batch->springs)
-        add_spring_forces(view, state, view.bare ? 0 : (real)damping->stiffness, slice, &forces->own, &sums);
+        add_spring_forces(view, state, view.bare ? 0 : (real)OWN(view, damping)[body].stiffness, slice,
+                          &forces->own, &sums);
+    real drag = (real)OWN(view, damping)[body].mass;
     FOR_LANES (lane) {
         lane_set(&forces->momentum, lane, scale(forces->mass[SLOT(lane)], lane_get(&forces->own.v, lane)));
         lane_set(&forces->applied, lane, scale(forces->mass[SLOT(lane)], state.gravity));

@@ -44,11 +44,11 @@ typedef struct {
     LaneVec3 u, v;
 } OwnState;
 
-SHARED void add_tension(SpringTable table, State state, uint32_t entry, Vec3 rest, const OwnState *own,
+SHARED void add_tension(SpringTable table, Nearby near, uint32_t entry, Vec3 rest, const OwnState *own,
                         int lane, SpringSums *sums) {
     int other = spring_other(table, entry);
-    Spring spring = spring_of(table, entry, rest, sub(load(state.u, other), lane_get(&own->u, lane)));
-    real opening = dot(spring.span, sub(load(state.v, other), lane_get(&own->v, lane))),
+    Spring spring = spring_of(table, entry, rest, sub(load(near.u, other), lane_get(&own->u, lane)));
+    real opening = dot(spring.span, sub(load(near.v, other), lane_get(&own->v, lane))),
          drag = spring.drag * opening;
     lane_set(&sums->force, lane, add_scaled(lane_get(&sums->force, lane), spring.pull + drag, spring.span));
     sums->power[SLOT(lane)] = real_fma(drag, opening, sums->power[SLOT(lane)]);
@@ -56,22 +56,29 @@ SHARED void add_tension(SpringTable table, State state, uint32_t entry, Vec3 res
 }
 
 SHARED void add_spring_tensions(View view, State state, int slice, const OwnState *own, SpringSums *sums) {
+    Nearby near = nearby(view, state);
     SpringTable table = spring_table(view);
-    int rank = view.batch->rank_start[slice], end = view.batch->rank_start[slice + 1];
+    table.rest = near.rest;
+    table.shift = view.tiled ? TILE_SHIFT : table.shift;
+    int rank = view.tiled ? 0 : view.batch->rank_start[slice],
+        end = view.tiled ? near.ranks : view.batch->rank_start[slice + 1];
+    int first_row = slice * LANES - near.first_row;
     LaneVec3 rest;
     FOR_LANES (lane)
-        lane_set(&rest, lane, load(table.rest, slice * LANES + lane));
+        lane_set(&rest, lane, load(table.rest, first_row + lane));
     for (; rank < end; rank += ENTRIES_AT_ONCE)
         FOR_LANES (lane) {
-            const uint32_t *first = table.entries + (size_t)rank * LANES + lane;
+            size_t first = (size_t)rank * LANES + lane;
             uint32_t entries[ENTRIES_AT_ONCE];
             UNROLLED
             for (int k = 0; k < ENTRIES_AT_ONCE; k++)
-                entries[k] = k == 0 || rank + k < end ? first[k * LANES] : (uint32_t)(slice * LANES + lane);
+                entries[k] = k > 0 && rank + k >= end ? (uint32_t)(first_row + lane)
+                             : view.tiled             ? (near.springs + first)[k * LANES]
+                                                      : (table.entries + first)[k * LANES];
             UNROLLED
             for (int k = 0; k < ENTRIES_AT_ONCE; k++)
                 if (k < view.springs_at_once || rank + k - k % view.springs_at_once < end)
-                    add_tension(table, state, entries[k], lane_get(&rest, lane), own, lane, sums);
+                    add_tension(table, near, entries[k], lane_get(&rest, lane), own, lane, sums);
         }
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     size_t offset;
     int variant;
     Solids solids; // this and the rest are known to the compiler, unlike the batch's
-    bool bare, may_touch;
+    bool bare, may_touch, tiled;
     int springs_at_once; // that a row evaluates, to have their loads under way together
 } View;
 
@@ -30,6 +30,7 @@ SHARED View view_of(const Batch *batch, int variant, Solids solids) {
                  solids,
                  false,
                  true,
+                 false,
                  2};
     return view;
 }
@@ -149,6 +150,16 @@ SHARED double *partials_of(View view, Total total) {
     return OWN(view, partials) + (size_t)total * (size_t)view.batch->partial_stride;
 }
 
+// Where a row finds itself and its neighbours: in the whole vectors, or in a tile's copy of them.
+typedef struct {
+    Vector u, v, rest;
+    const real *mass;
+    const uint32_t *tags;
+    int first_row;
+    const uint16_t *springs; // in a tile: the slice's, and their count of ranks
+    int ranks;
+} Nearby;
+
 // The state at which forces are evaluated.
 typedef struct {
     Vector u, v;
@@ -158,7 +169,13 @@ typedef struct {
     real spring_floor;
     Vec3 gravity;
     bool has_attachments;
+    Nearby tile; // only in a tiled view
 } State;
+
+SHARED Nearby nearby(View view, State state) {
+    Nearby whole = {state.u, state.v, rest_positions(view), OWN(view, mass), OWN(view, tags), 0, NULL, 0};
+    return view.tiled ? state.tile : whole;
+}
 
 SHARED Vec3 gravity_at(View view, const Settings *settings, double time) {
     return scale((real)curve_at(settings->gravity_curve, OWN(view, curves), time).factor,
@@ -174,7 +191,8 @@ SHARED State trial_state(View view) {
                    control->iterated,
                    (real)control->spring_floor,
                    gravity_at(view, OWN(view, settings), control->time),
-                   OWN(view, settings)->has_attachments};
+                   OWN(view, settings)->has_attachments,
+                   {{NULL, 0}, {NULL, 0}, {NULL, 0}, NULL, NULL, 0, NULL, 0}};
     return state;
 }
 

@@ -12,6 +12,9 @@
 // vectors on the CPU. Cells are taken LANES at a time too, in bundles.
 enum { LANES = 32 };
 
+// A tile's springs name their other end by its place in the tile: its own rows, and then those of its rim.
+enum { TILE_SLICES = 8, TILE_ROWS = TILE_SLICES * LANES, TILE_SHIFT = 9 };
+
 // Cells of one element and material. Tables with an entry for each corner hold corner a of cell c at
 // first_corner + a * stride + c.
 typedef struct {

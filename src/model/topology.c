@@ -128,6 +128,8 @@ static bool build_pattern(Model *model, const Scene *scene, const Graph *graphs,
         if (t->row_length[slice * LANES] > INT_MAX / LANES - t->ranks)
             return FAIL(error, STATUS_BAD_INPUT,
                         "the scene joins more than %d pairs of nodes, which is the limit", INT_MAX);
+        if (t->row_length[slice * LANES] > t->longest_row)
+            t->longest_row = t->row_length[slice * LANES];
         t->rank_start[slice + 1] = t->ranks += t->row_length[slice * LANES];
     }
     while (1 << t->spring_shift < t->rows)
@@ -203,6 +205,8 @@ bool topology_build(Model *model, const Scene *scene, Error *error) {
         return false;
     if (implicit)
         topology_add_pairs(model);
+    else if (!model->topology->bundles)
+        topology_add_tiles(model);
     if (scene->obstacle_count)
         topology_add_sites(model, scene);
     if (budget) {

@@ -21,10 +21,14 @@ struct Topology {
     double (*origins)[3]; // by body: its centre, so that f32 spends its digits on the body itself
     double *rest;         // [3][rows], from the body's origin
 
-    int ranks;
+    int ranks, longest_row;
     int *rank_start, *rank_slice, *row_length, *columns;
     uint32_t *springs; // NULL without springs
     int spring_shift;
+
+    int tiles, rim_stride; // 0 unless explicit steps of springs alone fit into tiles
+    int *rims;             // [tiles][rim_stride] the other rows that a tile reaches, padded with -1
+    uint16_t *tile_springs;
 
     int block_count, bundles, corner_count;
     SolidBlock *blocks;
@@ -54,6 +58,7 @@ bool topology_build(Model *model, const Scene *scene, Error *error);
 // The parts of topology_build after the rows have their order and pattern.
 bool topology_add_cells(Model *model, const Scene *scene, Error *error);
 void topology_add_pairs(Model *model);
+void topology_add_tiles(Model *model);
 void topology_add_sites(Model *model, const Scene *scene);
 
 // Where a row's entry for another row is in the sliced tables. The entry must exist.

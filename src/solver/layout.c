@@ -119,6 +119,9 @@ static Batch batch_sizes(const Model *model, const Variant *variant, const Needs
                    .site_bundles = site_bundles,
                    .site_slots = t->site_slots,
                    .spring_shift = t->spring_shift,
+                   .tiles = t->tiles,
+                   .longest_row = t->longest_row,
+                   .rim_stride = t->rim_stride,
                    .partial_stride = partials,
                    .subtotal_count =
                        partials > 2 * SUBTOTAL_SIZE ? (partials + SUBTOTAL_SIZE - 1) / SUBTOTAL_SIZE : 0,
@@ -139,6 +142,8 @@ static void carve_shared(Carver *carver, Batch *batch, const Topology *t) {
     batch->slice_body = PUT(carver, t->slice_body, t->slices);
     batch->rank_start = PUT(carver, t->rank_start, t->slices + 1);
     batch->springs = PUT(carver, t->springs, entries);
+    batch->tile_springs = PUT(carver, t->tile_springs, entries);
+    batch->rims = PUT(carver, t->rims, (size_t)t->tiles * t->rim_stride);
     batch->blocks = PUT(carver, t->blocks, t->block_count);
     batch->cell_rows = PUT(carver, t->cell_rows, t->corner_count);
     batch->corners = PUT(carver, t->corners, (size_t)t->corner_start[t->slices] * LANES);
