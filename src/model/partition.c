@@ -1,6 +1,7 @@
 #include "model/partition.h"
 
 #include "mesh/topology.h"
+#include "model/smooth_cut.h"
 #include "model/tables.h"
 
 #include <limits.h>
@@ -10,6 +11,9 @@
 
 // A piece that a cut leaves with fewer nodes than this rejoins the other side.
 enum { FRAGMENT = 20, TASK_MINIMUM = 4096 };
+
+// The cuts of larger ranges are a small part of all.
+enum { SMOOTHED_MAXIMUM = 16384 };
 
 typedef struct {
     const Graph *graph;
@@ -171,6 +175,13 @@ static void divide(const Cutter *cutter, Range range, bool grouped) {
     }
     int left = left_share(cutter, range.count, grouped);
     select_lowest(cutter, range, longest_axis(cutter, range), left);
+    if (cutter->group_size && range.count <= SMOOTHED_MAXIMUM)
+        smooth_cut(&(Cut){cutter->graph,
+                          cutter->points,
+                          cutter->result.order + range.first,
+                          {left, range.count - left},
+                          cutter->members,
+                          {range.first + 1, range.first + left + 1}});
     bool connected = true;
     if (cutter->group_size) {
         left -= shed_fragments(cutter, (Range){range.first, left}, true);

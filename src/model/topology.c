@@ -9,9 +9,9 @@
 
 enum { MAX_ROWS = 1 << 28, MAX_GROUPS = 400 };
 
-// The groups' dense inverse is read once an iteration, so it should weigh less than the matrix.
+// The groups' dense inverse is read once an iteration, so it should weigh far less than the matrix.
 static int group_budget(size_t links) {
-    double groups = 0.42 * sqrt((double)links);
+    double groups = 0.27 * sqrt((double)links);
     return groups < 1 ? 1 : groups > MAX_GROUPS ? MAX_GROUPS : (int)groups;
 }
 
