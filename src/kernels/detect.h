@@ -42,6 +42,10 @@ SHARED int slot_of_part(View view, int site, int obstacle, int part) {
     return slot;
 }
 
+SHARED bool find_is_too_deep(View view, int site, const Find *find) {
+    return find->when < 1 || find->gap < -2 * band_of(view, site, find->touch.obstacle);
+}
+
 SHARED bool comes_before(const Find *a, const Find *b) {
     return a->when < b->when || (a->when == b->when && a->gap < b->gap);
 }
@@ -63,7 +67,7 @@ SHARED bool hides(const Search *search, const Find *first, const Find *second) {
 
 SHARED_COLD void add_find(const Search *search, const Find *find) {
     Finds *finds = search->finds;
-    finds->too_deep |= find->gap < -2 * band_of(search->view, search->site, search->obstacle);
+    finds->too_deep |= find_is_too_deep(search->view, search->site, find);
     finds->depth = wide_max(find->touch.proud - find->gap, finds->depth);
     int place = 0, count = 0;
     for (; place < finds->count && !comes_before(find, &finds->at[place]); place++)
@@ -79,17 +83,9 @@ SHARED_COLD void add_find(const Search *search, const Find *find) {
 
 SHARED Find find_of(const Search *search, int part, Weights at, Point normal, Point foot) {
     const Pose *pose = pose_of(search->view, search->obstacle, POSE_END);
-    Find find = {{search->obstacle,
-                  part,
-                  at,
-                  vector_to_scene(pose, normal),
-                  point_add(foot, pose_displacement(pose, foot)),
-                  0,
-                  {0, 0, 0}},
-                 0,
-                 1,
-                 0};
-    find.gap = touch_gap(&find.touch, place_on(search->now, at));
+    Point in_scene = point_add(foot, pose_displacement(pose, foot));
+    Touch touch = {search->obstacle, part, at, vector_to_scene(pose, normal), in_scene, 0, {0, 0, 0}};
+    Find find = {touch, touch_gap(&touch, place_on(search->now, at)), 1, 0};
     return find;
 }
 
@@ -168,7 +164,6 @@ SHARED void search_part(const Search *search, const Obstacle *obstacle, int inde
     const Part *part = OWN(search->view, parts) + index;
     double sunk = allowance(search, obstacle), radius = obstacle->radius - sunk;
     Meeting m = meet(&search->sweep, &part->simplex, radius, wide_min(0.75 * radius, search->size / 4));
-
     note_clearance(search, m.distance - search->sweep.travel - obstacle->radius);
     note_depth_of(search, obstacle->radius - m.distance, sunk);
     if (!(m.distance > 0 && (m.when < 1 || m.distance - radius < search->reach)))
@@ -191,14 +186,6 @@ SHARED void search_part(const Search *search, const Obstacle *obstacle, int inde
         meet_at(&search->sweep, &part->simplex, 0, &m);
     find.first_gap = m.distance - radius;
     add_find(search, &find);
-}
-
-SHARED Point point_least(Point a, Point b) {
-    return point(wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z));
-}
-
-SHARED Point point_most(Point a, Point b) {
-    return point(wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z));
 }
 
 SHARED void search_tree(const Search *search, const Obstacle *obstacle) {

@@ -15,8 +15,7 @@ typedef struct {
     View view;
     Vector u, v; // at the step's end
     double dt;
-    unsigned long long
-        stamp; // grows with every search and correction of a run, so that no flag needs clearing
+    unsigned long long stamp; // grows with every correction of a run, so no flag needs clearing
     ContactFlags *flags;
 } Corrector;
 
@@ -194,13 +193,9 @@ SHARED_COLD void prepare_contact(Team team, View view, double count, bool first_
 // After the stages, which have left the state in u and v. False if the body is jammed.
 SHARED_COLD bool correct_contact(Team team, View view, Vector u, Vector v, int step) {
     unsigned long long count = (unsigned long long)(view.control->first_step + step);
-    Corrector k = {team,
-                   view,
-                   u,
-                   v,
-                   OWN(view, settings)->dt,
-                   count * (MAX_SEARCHES_A_STEP * MAX_CORRECTIONS + 1) + 1,
-                   &view.batch->outcomes[view.variant].contact};
+    unsigned long long stamp = count * (MAX_SEARCHES_A_STEP * MAX_CORRECTIONS + 1) + 1;
+    ContactFlags *flags = &view.batch->outcomes[view.variant].contact;
+    Corrector k = {team, view, u, v, OWN(view, settings)->dt, stamp, flags};
     if (!clear_obstacles(&k)) {
         raise_flag(&k.flags->jammed_step, count + 1);
         return false;

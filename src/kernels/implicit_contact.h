@@ -53,6 +53,15 @@ SHARED void improve_estimates(View view, int site) {
     }
 }
 
+// For a state that no solve has led to.
+SHARED void release_contacts(View view, int site) {
+    for (int slot = 0; slot < contact_count(view, site); slot++) {
+        Contact *c = contact_of(view, site, slot);
+        c->is.force = c->estimate;
+        c->presses = false;
+    }
+}
+
 // A step's first solve presumes that what presses and sticks goes on doing so. Later, a contact opens only
 // once a solve has pulled on it, not because its plane was renewed. Its load is that solve's push, which was
 // in balance, and keeps still for changes within the slack. A new contact's push is far too large to rub
@@ -137,6 +146,8 @@ SHARED void detect_contacts(View view, int bundle, int argument) {
         Verdict verdict = {false, false, false, 0, 0};
         if (begins && site < view.batch->site_count)
             sums.opening_work = begin_contacts(view, site);
+        else if (view.control->todo & DO_MOVE)
+            release_contacts(view, site);
         else
             improve_estimates(view, site);
         if (needs_search(view, site))

@@ -35,7 +35,7 @@ SHARED bool is_touching(const Revision *r, const Find *find) {
 }
 
 SHARED bool is_too_deep(const Revision *r, const Find *find) {
-    return find->when < 1 || find->gap < -2 * band_of(r->view, r->site, find->touch.obstacle);
+    return find_is_too_deep(r->view, r->site, find);
 }
 
 // Whether a contact's plane may stand for what was found.

@@ -18,9 +18,7 @@ static inline Bounds no_bounds(void) {
 }
 
 static inline Bounds bounds_joined(Bounds a, Bounds b) {
-    return (Bounds){
-        {wide_min(a.low.x, b.low.x), wide_min(a.low.y, b.low.y), wide_min(a.low.z, b.low.z)},
-        {wide_max(a.high.x, b.high.x), wide_max(a.high.y, b.high.y), wide_max(a.high.z, b.high.z)}};
+    return (Bounds){point_least(a.low, b.low), point_most(a.high, b.high)};
 }
 
 static inline Bounds bounds_with(Bounds bounds, Point p) {

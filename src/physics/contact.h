@@ -4,14 +4,7 @@
 #ifndef SINEW_PHYSICS_CONTACT_H
 #define SINEW_PHYSICS_CONTACT_H
 
-#include "physics/closest.h"
-
-// When an edge or a triangle tilts on a round obstacle, the point of contact rolls. This symmetric matrix
-// gives the change in its weights from the rise of the corners b and c over a. Without it, Newton's method
-// would rock the site from side to side.
-typedef struct {
-    double bb, bc, cc;
-} Rolling;
+#include "physics/rolling.h"
 
 typedef struct {
     int obstacle, part;
@@ -52,27 +45,6 @@ typedef struct {
     Point lean, slide;
 } Contact;
 
-// A point on a side of a triangle rolls along that side alone. An edge rolls further on a segment the more
-// they are in line, up to a limit.
-SHARED Rolling rolling_at(Simplex site, Simplex part, Closest closest, double radius) {
-    Point ab = point_sub(site.b, site.a), ac = point_sub(site.c, site.a);
-    Weights w = closest.first;
-    if (site.count == 3 && is_within(site, w)) {
-        Point normal = point_cross(ab, ac);
-        double factor = radius / point_dot(normal, normal);
-        Rolling both = {factor * point_dot(ac, ac), -factor * point_dot(ab, ac), factor * point_dot(ab, ab)};
-        return both;
-    }
-    double b = w.b > 0 && w.b<1, c = w.c> 0 && w.c < 1 ? 1 - 2 * b : 0;
-    Point side = point_along(point_scale(b, ab), c, ac), line = point_sub(part.b, part.a);
-    double square = point_dot(side, side), along = point_dot(side, line);
-    if (part.count == 2 && is_within(part, closest.second))
-        square = wide_max(square - along * along / point_dot(line, line), square / 100);
-    double factor = square > 0 ? radius / square : 0;
-    Rolling one = {factor * b * b, factor * b * c, factor * c * c};
-    return one;
-}
-
 SHARED double touch_gap(const Touch *touch, Point place) {
     return point_dot(touch->normal, point_sub(place, touch->foot));
 }
@@ -86,13 +58,6 @@ SHARED Point corner_force(const Contact *c, int corner) {
     double gain = corner == 0 ? -rolled.b - rolled.c : weight_of(rolled, corner);
     return point_along(point_scale(weight_of(c->is.touch.at, corner), contact_force(c)), gain,
                        c->is.touch.normal);
-}
-
-// An entry of the rolling matrix for all three corners.
-SHARED double rolling_between(Rolling r, int first, int second) {
-    double b = first == 0 ? -r.bb - r.bc : first == 1 ? r.bb : r.bc;
-    double c = first == 0 ? -r.bc - r.cc : first == 1 ? r.bc : r.cc;
-    return second == 0 ? -b - c : second == 1 ? b : c;
 }
 
 SHARED void contact_roll(Contact *c, Simplex site) {
@@ -115,7 +80,8 @@ SHARED double contact_excess(const Contact *c) {
 // without damping would ring for ever from its own weight, and hop down a slope that should hold it.
 typedef struct {
     double depth;
-    double spring, yield; // one over the spring and the step's share of the dashpot
+    double spring;
+    double yield; // one over the sum of the spring and the dashpot over dt
 } Cushion;
 
 // A contact that `clings` may pull too.

@@ -67,4 +67,12 @@ SHARED double wide_max(double a, double b) {
     return a > b ? a : b;
 }
 
+SHARED Point point_least(Point a, Point b) {
+    return point(wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z));
+}
+
+SHARED Point point_most(Point a, Point b) {
+    return point(wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z));
+}
+
 #endif

@@ -30,8 +30,8 @@ static const char *const FLOORS[] = {
     "{plane: {point: [0, 0, 0], normal: [0, 2, 0]}}",
     "{box: {center: [0, -1, 0], size: [4, 2, 4]}}",
     "{box: {center: [0.05, -0.01, 0.05], size: [0.07, 0.02, 0.06]}}", // under one node
-    "{mesh: {nodes: [[-1, 0, -1], [5, 0, -1], [-1, 0, 5], [-1, -1, -1]], "
-    "triangles: [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]]}}",
+    ("{mesh: {nodes: [[-1,0,-1], [5,0,-1], [-1,0,5], [-1,-1,-1]], triangles: "
+     "[[0,1,2],[0,1,3],[0,2,3],[1,2,3]]}}"),
 };
 
 static const char *on_slope(double degrees, double friction) {
@@ -64,6 +64,16 @@ DEVICE_TEST(contact, a_resting_block_presses_with_its_weight) {
 DEVICE_TEST(contact, a_static_block_falls_onto_the_floor) {
     expect_weight(TEXT("%s; .mesh.translate=[0, 0.2, 0]; obstacles.o.friction=0.3", STATIC));
     expect_weight(TEXT("%s; solver.precision=f32", STATIC));
+}
+
+DEVICE_TEST(contact, a_static_block_that_lands_on_a_corner_comes_to_lie_flat) {
+    Rig *rig = rig_run(BLOCK, TEXT("%s; .mesh.rotate={axis: [1, 0, 2], degrees: 10}; .mesh.translate=[0, "
+                                   "0.2, 0]; obstacles.o=%s; obstacles.o.friction=0.5",
+                                   STATIC, FLOORS[1]));
+    EXPECT_NEAR(rig_column(rig, "o.fy"), WEIGHT, 1e-3 * WEIGHT, "weight");
+    const int corners[] = {0, 2, 12, 14};
+    for (int k = 0; k < COUNT_OF(corners); k++)
+        EXPECT_NEAR(rig_vectors(rig, FIELD_POSITIONS)[corners[k]].y, 0, 0.01 * CELL, "corner");
 }
 
 DEVICE_TEST(contact, an_undamped_block_sticks_on_a_slope) {

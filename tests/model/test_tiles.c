@@ -1,0 +1,29 @@
+// Tiles must name the same springs as the whole table, since only a GPU reads them.
+#include "model/topology.h"
+#include "support/rig.h"
+
+RIG_SUITE(tiles);
+
+static const char CLOTH[] = "time: {dt: 1e-4, steps: 1}\n"
+                            "solver: {integrator: rk4}\n"
+                            "bodies:\n"
+                            "  b:\n"
+                            "    mesh: {sheet: {size: [1, 2], cells: [30, 41]}}\n"
+                            "    material: {model: springs, stiffness: 10, bend: 1, density: 1}\n";
+
+Test(tiles, hold_every_spring) {
+    const Topology *t = rig_check(CLOTH, "")->model->topology;
+    cr_assert_eq(t->tiles, (t->slices + TILE_SLICES - 1) / TILE_SLICES);
+    for (size_t at = 0; at < (size_t)t->ranks * LANES; at++) {
+        int tile = t->rank_slice[at / LANES] / TILE_SLICES, place = t->tile_springs[at] % (1 << TILE_SHIFT);
+        int row =
+            place < TILE_ROWS ? tile * TILE_ROWS + place : t->rims[tile * t->rim_stride + place - TILE_ROWS];
+        cr_assert_eq(row, t->columns[at]);
+        cr_assert_eq((uint32_t)t->tile_springs[at] >> TILE_SHIFT, t->springs[at] >> t->spring_shift);
+    }
+}
+
+Test(tiles, are_left_out_where_a_rim_is_too_wide) {
+    const char *lattice = ".mesh={box: {size: [1, 1, 1], cells: [16, 16, 16], element: hex8}}";
+    cr_expect_eq(rig_check(CLOTH, lattice)->model->topology->tiles, 0);
+}
