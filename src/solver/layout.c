@@ -133,6 +133,17 @@ static Batch batch_sizes(const Model *model, const Variant *variant, const Needs
                    .implicit = !integrator_is_explicit(variant->scene->solver.integrator)};
 }
 
+static void carve_sites(Carver *carver, Batch *batch, const Topology *t) {
+    int row_spots = t->row_spot_start[t->rows], touches = t->touch_start[t->spot_count];
+    batch->sites = PUT(carver, t->sites, t->site_count);
+    batch->spots = PUT(carver, t->spots, t->spot_count);
+    batch->row_spot_start = PUT(carver, t->row_spot_start, t->rows + 1);
+    batch->row_spots = PUT(carver, t->row_spots, row_spots);
+    batch->touch_start = PUT(carver, t->touch_start, t->spot_count + 1);
+    batch->touches = PUT(carver, t->touches, touches);
+    batch->places = PUT(carver, t->places, t->rows);
+}
+
 static void carve_shared(Carver *carver, Batch *batch, const Topology *t) {
     size_t entries = (size_t)t->ranks * LANES, variants = (size_t)batch->variants;
     batch->controls = carve(carver, variants, sizeof(Control));
@@ -148,13 +159,8 @@ static void carve_shared(Carver *carver, Batch *batch, const Topology *t) {
     batch->cell_rows = PUT(carver, t->cell_rows, t->corner_count);
     batch->corners = PUT(carver, t->corners, (size_t)t->corner_start[t->slices] * LANES);
     batch->corner_start = PUT(carver, t->corner_start, t->slices + 1);
-    batch->sites = PUT(carver, t->sites, t->site_count);
-    batch->spots = PUT(carver, t->spots, t->spot_count);
-    batch->row_spot_start = PUT(carver, t->row_spot_start, t->rows + 1);
-    batch->row_spots = PUT(carver, t->row_spots, t->row_spot_start[t->rows]);
-    batch->touch_start = PUT(carver, t->touch_start, t->spot_count + 1);
-    batch->touches = PUT(carver, t->touches, t->touch_start[t->spot_count]);
-    batch->places = PUT(carver, t->places, t->rows);
+    if (t->sites)
+        carve_sites(carver, batch, t);
     if (!batch->implicit)
         return;
     batch->columns = PUT(carver, t->columns, entries);
