@@ -192,7 +192,7 @@ SHARED_COLD void prepare_contact(Team team, View view, double count, bool first_
 
 // After the stages, which have left the state in u and v. False if the body is jammed.
 SHARED_COLD bool correct_contact(Team team, View view, Vector u, Vector v, int step) {
-    unsigned long long count = (unsigned long long)(view.control->first_step + step);
+    unsigned long long count = (unsigned long long)view.control->first_step + (unsigned)step;
     unsigned long long stamp = count * (MAX_SEARCHES_A_STEP * MAX_CORRECTIONS + 1) + 1;
     ContactFlags *flags = &view.batch->outcomes[view.variant].contact;
     Corrector k = {team, view, u, v, OWN(view, settings)->dt, stamp, flags};

@@ -217,7 +217,8 @@ Test(closed_surface, a_sliver_on_a_crease_hides_neither_face) {
     cr_assert(create(file_source(temp_write("sliver.obj", text))));
     int found = 0;
     for (const Part *part = parts.items; part < parts.items + parts.count; part++)
-        found += part->simplex.count == 1 && point_norm(point_sub(part->simplex.a, point(0.5, radius, radius))) < 1e-12;
+        found += part->simplex.count == 1 &&
+                 point_norm(point_sub(part->simplex.a, point(0.5, radius, radius))) < 1e-12;
     cr_expect_eq(found, 1);
 }
 
