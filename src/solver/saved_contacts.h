@@ -1,4 +1,5 @@
-// The contacts in a saved state. Most sites have none, so they are stored as a list.
+// The contacts in a saved state. Most sites have none, so they are stored as a list. A change in how sites
+// are numbered, or in ContactMemory, needs a new STATE_FORMAT and a migration.
 #ifndef SINEW_SOLVER_SAVED_CONTACTS_H
 #define SINEW_SOLVER_SAVED_CONTACTS_H
 
