@@ -1,5 +1,6 @@
 #include "model/overlap.h"
 
+#include "mesh/part_tree.h"
 #include "mesh/topology.h"
 #include "physics/mat3.h"
 
@@ -7,25 +8,19 @@
 
 enum { MAX_SAMPLES = 1024 };
 
-typedef struct {
-    double low[3], high[3];
-} Box;
-
 typedef LIST(Vec3) Samples; // in the order of x
 
 static Vec3 node_at(const Mesh *mesh, int node) {
     return vec3_from(mesh->nodes + 3 * (size_t)node);
 }
 
-static bool boxes_meet(const Box *a, const Box *b) {
-    for (int k = 0; k < 3; k++)
-        if (a->low[k] >= b->high[k] || b->low[k] >= a->high[k])
-            return false;
-    return true;
+static bool boxes_meet(const Bounds *a, const Bounds *b) {
+    Point apart = point_most(point_sub(a->low, b->high), point_sub(b->low, a->high));
+    return apart.x < 0 && apart.y < 0 && apart.z < 0;
 }
 
-static bool box_holds(const Box *box, Vec3 point) {
-    return boxes_meet(box, &(Box){{point.x, point.y, point.z}, {point.x, point.y, point.z}});
+static bool box_holds(const Bounds *box, Vec3 point) {
+    return boxes_meet(box, &(Bounds){widened(point), widened(point)});
 }
 
 // Off the centre, which in two aligned grids would lie on the other's faces.
@@ -45,7 +40,7 @@ static int by_x(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-static Samples sample_cells(const Mesh *mesh, const Box *within) {
+static Samples sample_cells(const Mesh *mesh, const Bounds *within) {
     Samples samples = {0};
     for (const CellBlock *block = mesh->blocks; block < mesh->blocks + mesh->block_count; block++)
         for (int i = 0; i < block->count; i++) {
@@ -75,23 +70,20 @@ static bool cell_holds(const Mesh *mesh, CellType type, const int *nodes, Vec3 p
 }
 
 static const Vec3 *sample_in_cell(const Mesh *mesh, CellType type, const int *nodes, Samples samples) {
-    Box box = {{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+    Bounds box = no_bounds();
     for (int a = 0; a < cell_corner_count(type); a++)
-        for (int k = 0; k < 3; k++) {
-            box.low[k] = real_min(mesh->nodes[3 * (size_t)nodes[a] + k], box.low[k]);
-            box.high[k] = real_max(mesh->nodes[3 * (size_t)nodes[a] + k], box.high[k]);
-        }
+        box = bounds_with(box, widened(node_at(mesh, nodes[a])));
     size_t first = 0;
     for (size_t stride = MAX_SAMPLES; stride; stride /= 2)
-        if (first + stride <= samples.count && samples.items[first + stride - 1].x < box.low[0])
+        if (first + stride <= samples.count && samples.items[first + stride - 1].x < box.low.x)
             first += stride;
-    for (size_t i = first; i < samples.count && samples.items[i].x < box.high[0]; i++)
+    for (size_t i = first; i < samples.count && samples.items[i].x < box.high.x; i++)
         if (box_holds(&box, samples.items[i]) && cell_holds(mesh, type, nodes, samples.items[i]))
             return &samples.items[i];
     return NULL;
 }
 
-static bool reaches_into(const Mesh *mesh, const Mesh *solid, const Box *solid_box, double where[3]) {
+static bool reaches_into(const Mesh *mesh, const Mesh *solid, const Bounds *solid_box, double where[3]) {
     if (solid->dimension < 3)
         return false;
     Samples samples = sample_cells(mesh, solid_box);
@@ -109,9 +101,12 @@ static bool reaches_into(const Mesh *mesh, const Mesh *solid, const Box *solid_b
 void find_overlaps(Model *model) {
     if (model->body_count < 2)
         return;
-    Box *boxes = NEW(Box, model->body_count);
-    for (int b = 0; b < model->body_count; b++)
-        mesh_bounds(&model->bodies[b].mesh, boxes[b].low, boxes[b].high);
+    Bounds *boxes = NEW(Bounds, model->body_count);
+    for (int b = 0; b < model->body_count; b++) {
+        double low[3], high[3];
+        mesh_bounds(&model->bodies[b].mesh, low, high);
+        boxes[b] = (Bounds){point_from(low), point_from(high)};
+    }
     for (int b = 1; b < model->body_count; b++)
         for (int a = 0; a < b && model->overlap_count < COUNT_OF(model->overlaps); a++) {
             const Mesh *first = &model->bodies[a].mesh, *second = &model->bodies[b].mesh;
