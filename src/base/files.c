@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,17 @@ bool folder_make_for(const char *file, Error *error) {
     bool made = folder_make(folder, error);
     free(folder);
     return made;
+}
+
+bool folder_visit(const char *folder, EntryVisitor *visit, Error *error) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return FILE_FAIL(error, folder, "read");
+    bool visited = true;
+    for (const struct dirent *entry = readdir(listing); visited && entry; entry = readdir(listing))
+        visited = visit(folder, entry->d_name, error);
+    closedir(listing);
+    return visited;
 }
 
 static char *draft_name(const char *path) {

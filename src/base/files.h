@@ -23,6 +23,10 @@ bool folder_has(const char *folder, const char *name);
 bool folder_make(const char *path, Error *error);
 bool folder_make_for(const char *file, Error *error);
 
+// Visits every entry, "." and ".." too, until a visit fails.
+typedef bool EntryVisitor(const char *folder, const char *name, Error *error);
+bool folder_visit(const char *folder, EntryVisitor *visit, Error *error);
+
 // A file that is not there counts as removed.
 bool file_remove(const char *folder, const char *name, Error *error);
 

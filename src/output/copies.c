@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "output/own_file.h"
 
-#include <dirent.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -30,15 +29,8 @@ static bool is_export_name(const char *name) {
     return false;
 }
 
-static bool remove_export(const char *folder, Error *error) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return FILE_FAIL(error, folder, "read");
-    bool removed = true;
-    for (const struct dirent *entry = readdir(listing); removed && entry; entry = readdir(listing))
-        removed = !is_export_name(entry->d_name) || remove_if_own(folder, entry->d_name, error);
-    closedir(listing);
-    return removed;
+static bool remove_if_export(const char *folder, const char *name, Error *error) {
+    return !is_export_name(name) || remove_if_own(folder, name, error);
 }
 
 bool copies_remove_exports(const char *folder, const char *variant, Error *error) {
@@ -47,7 +39,7 @@ bool copies_remove_exports(const char *folder, const char *variant, Error *error
     for (int i = 0; removed && i < COUNT_OF(formats); i++) {
         char *all = path_join(folder, formats[i]), *part = text_format("%s/%s", all, variant);
         if (path_is_folder(part)) {
-            removed = remove_export(part, error);
+            removed = folder_visit(part, remove_if_export, error);
             rmdir(part); // each stays if something is left in it
             rmdir(all);
         }

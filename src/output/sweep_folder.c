@@ -5,7 +5,6 @@
 #include "output/run_folder.h"
 #include "output/sweep_rows.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,15 +102,8 @@ static bool is_shard_timing(const char *name) {
     return length > 0 && !name[length];
 }
 
-static bool remove_all_shard_timings(const char *folder, Error *error) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return FILE_FAIL(error, folder, "read");
-    bool removed = true;
-    for (const struct dirent *entry = readdir(listing); removed && entry; entry = readdir(listing))
-        removed = !is_shard_timing(entry->d_name) || file_remove(folder, entry->d_name, error);
-    closedir(listing);
-    return removed;
+static bool remove_if_shard_timing(const char *folder, const char *name, Error *error) {
+    return !is_shard_timing(name) || file_remove(folder, name, error);
 }
 
 bool sweep_remove_shard(const char *folder, Shard shard, int64_t variant_count, Error *error) {
@@ -120,7 +112,7 @@ bool sweep_remove_shard(const char *folder, Shard shard, int64_t variant_count, 
             return false;
     char *name = sweep_timing_name(shard);
     bool removed = copies_remove_page(folder, error) && file_remove(folder, name, error) &&
-                   (shard.count > 1 || remove_all_shard_timings(folder, error));
+                   (shard.count > 1 || folder_visit(folder, remove_if_shard_timing, error));
     free(name);
     return removed;
 }
