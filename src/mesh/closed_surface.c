@@ -9,7 +9,7 @@ enum { NO_TWIN = -1, MANY_TWINS = -2 };
 // So that an int can count the branches of a skeleton's trees.
 enum { MAX_TRIANGLES = 20000000 };
 
-static void add_triangle(ClosedSurface *surface, int a, int b, int c) {
+void surface_add_triangle(ClosedSurface *surface, int a, int b, int c) {
     if (a == b || b == c || c == a)
         return;
     LIST_PUSH(&surface->corners, a);
@@ -23,8 +23,8 @@ static void add_quad(ClosedSurface *surface, const int *nodes) {
     Simplex first = {at[nodes[0]], at[nodes[1]], at[nodes[2]], 3},
             second = {first.a, first.c, at[nodes[3]], 3};
     int k = point_dot(area_normal(first), area_normal(second)) <= 0;
-    add_triangle(surface, nodes[k], nodes[k + 1], nodes[k + 2]);
-    add_triangle(surface, nodes[k], nodes[k + 2], nodes[(k + 3) % 4]);
+    surface_add_triangle(surface, nodes[k], nodes[k + 1], nodes[k + 2]);
+    surface_add_triangle(surface, nodes[k], nodes[k + 2], nodes[(k + 3) % 4]);
 }
 
 static void add_face(ClosedSurface *surface, CellType type, const int *nodes) {
@@ -33,9 +33,9 @@ static void add_face(ClosedSurface *surface, CellType type, const int *nodes) {
         return;
     }
     const int *inner = type == CELL_TRI6 ? nodes + 3 : nodes;
-    add_triangle(surface, inner[0], inner[1], inner[2]);
+    surface_add_triangle(surface, inner[0], inner[1], inner[2]);
     for (int k = 0; k < 3 && type == CELL_TRI6; k++)
-        add_triangle(surface, nodes[k], inner[k], inner[(k + 2) % 3]);
+        surface_add_triangle(surface, nodes[k], inner[k], inner[(k + 2) % 3]);
 }
 
 static void add_mesh(ClosedSurface *surface, const Mesh *mesh) {
@@ -113,7 +113,7 @@ static void close_seams(ClosedSurface *surface) {
         corners[side] = match[corners[side]] ? match[corners[side]] - 1 : corners[side];
     surface->corners.count = 0;
     for (size_t side = 0; side < count; side += 3)
-        add_triangle(surface, corners[side], corners[side + 1], corners[side + 2]);
+        surface_add_triangle(surface, corners[side], corners[side + 1], corners[side + 2]);
     free(match);
 }
 

@@ -19,6 +19,9 @@ bool closed_surface_create(ClosedSurface *surface, const MeshSource *source, Err
 void closed_surface_of_box(ClosedSurface *surface, Point centre, Point size);
 void closed_surface_free(ClosedSurface *surface);
 
+// Leaves out one that repeats a vertex. It finds no twins.
+void surface_add_triangle(ClosedSurface *surface, int a, int b, int c);
+
 // The last step of closed_surface_create: winds every shell away from the solid, and finds the thickness.
 bool orient_shells(ClosedSurface *surface, Error *error);
 

@@ -14,12 +14,6 @@ static Frame frame_about(Point axis) {
     return (Frame){u, point_cross(axis, u), axis};
 }
 
-static void draw_triangle(ClosedSurface *surface, int a, int b, int c) {
-    const int corners[3] = {a, b, c};
-    for (int k = 0; k < 3; k++)
-        LIST_PUSH(&surface->corners, corners[k]);
-}
-
 // Joins it to the ring before, or to the pole.
 static void draw_ring(ClosedSurface *surface, Frame frame, Point centre, double radius, int latitude) {
     SineCosine rise = portable_sincos_degrees(90.0 * latitude / RINGS);
@@ -29,9 +23,9 @@ static void draw_ring(ClosedSurface *surface, Frame frame, Point centre, double 
         Point out = point_along(point_scale(turn.cosine, frame.u), turn.sine, frame.v);
         LIST_PUSH(&surface->vertices, point_along(centre, radius * rise.cosine, out));
         int own = ring + i, next = ring + (i + 1) % MERIDIANS;
-        draw_triangle(surface, ring == 1 ? 0 : own - MERIDIANS, next, own);
+        surface_add_triangle(surface, ring == 1 ? 0 : own - MERIDIANS, next, own);
         if (ring > 1)
-            draw_triangle(surface, own - MERIDIANS, next - MERIDIANS, next);
+            surface_add_triangle(surface, own - MERIDIANS, next - MERIDIANS, next);
     }
 }
 
@@ -46,7 +40,7 @@ static void draw_capsule(ClosedSurface *surface, Point from, Point to, double ra
     int pole = (int)surface->vertices.count;
     LIST_PUSH(&surface->vertices, point_along(to, radius, frame.axis));
     for (int i = 0; i < MERIDIANS; i++)
-        draw_triangle(surface, pole - MERIDIANS + i, pole - MERIDIANS + (i + 1) % MERIDIANS, pole);
+        surface_add_triangle(surface, pole - MERIDIANS + i, pole - MERIDIANS + (i + 1) % MERIDIANS, pole);
 }
 
 static void draw_plane(ClosedSurface *surface, const Obstacle *plane, const Pose *pose, Bounds extent) {
@@ -57,8 +51,8 @@ static void draw_plane(ClosedSurface *surface, const Obstacle *plane, const Pose
     for (int k = 0; k < 4; k++)
         LIST_PUSH(&surface->vertices, point_along(point_along(foot, k & 1 ? half : -half, frame.u),
                                                   k & 2 ? half : -half, frame.v));
-    draw_triangle(surface, 0, 1, 3);
-    draw_triangle(surface, 0, 3, 2);
+    surface_add_triangle(surface, 0, 1, 3);
+    surface_add_triangle(surface, 0, 3, 2);
 }
 
 // Of the bodies, and of the surfaces so far, at time 0.
