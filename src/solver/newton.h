@@ -25,10 +25,6 @@ static inline bool may_fall(const Stepper *stepper) {
     return has_obstacles(stepper) && stepper->variant->parameters->free_motion;
 }
 
-static inline double mechanical_energy(const double *totals) {
-    return totals[TOTAL_KINETIC] + totals[TOTAL_ROW_ENERGY] + totals[TOTAL_CELL_ENERGY];
-}
-
 typedef struct {
     bool moves;
     double degrees; // the most that an obstacle or a static support turns

@@ -86,8 +86,7 @@ static bool open_ledgers(Simulation *simulation, Error *error) {
             continue;
         const double *totals = stepper->outcome->totals;
         stepper_account(stepper, 0);
-        stepper->ledger.start_energy =
-            totals[TOTAL_KINETIC] + totals[TOTAL_ROW_ENERGY] + totals[TOTAL_CELL_ENERGY];
+        stepper->ledger.start_energy = mechanical_energy(totals);
         stepper->ledger.displacement_scale = totals[TOTAL_DISPLACEMENT];
         if (!stepper_check_state(stepper) && !explain_fault(simulation, v, 0, error))
             return false;

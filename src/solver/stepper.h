@@ -89,6 +89,10 @@ typedef struct {
     int culprit; // the row, cell or site of the fault, where the outcome names one
 } Stepper;
 
+static inline double mechanical_energy(const double *totals) {
+    return totals[TOTAL_KINETIC] + totals[TOTAL_ROW_ENERGY] + totals[TOTAL_CELL_ENERGY];
+}
+
 // Asks for the next step, or for an explicit integrator all steps up to `target`.
 void stepper_start(Stepper *stepper, int64_t target);
 
