@@ -89,12 +89,13 @@ Spectrum bound_spectrum(const Model *model, Parameters *p) {
 double variant_stable_dt(const Variant *variant) {
     Spectrum s = variant->parameters->spectrum;
     double rate = s.damping_rate, dt = 4 / (sqrt(4 * s.frequency_square + rate * rate) + rate);
-    if (variant->scene->solver.integrator == INTEGRATOR_RK4)
-        dt =
-            2.6 / real_max(sqrt(s.frequency_square), rate); // RK4's region holds the half disc of this radius
-    if (variant->scene->solver.integrator == INTEGRATOR_RK4 && variant->scene->obstacle_count)
-        dt /=
-            2; // its stages do not see the contacts' corrections, and nearer its limit they make the body hum
+    if (variant->scene->solver.integrator == INTEGRATOR_RK4) {
+        // Its region holds the half disc of this radius.
+        dt = 2.6 / real_max(sqrt(s.frequency_square), rate);
+        // Its stages do not see the contacts' corrections, and nearer its limit they make the body hum.
+        if (variant->scene->obstacle_count)
+            dt /= 2;
+    }
     if (variant->scene->solver.integrator == INTEGRATOR_FORWARD_EULER)
         dt = real_min(s.damping_time, 2 / rate);
     return isfinite(dt) ? dt : 0;
