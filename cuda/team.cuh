@@ -19,7 +19,7 @@ enum { LANE_SLOTS = 1 };
 
 #define OVERLAPPED _Pragma("unroll 8")
 
-enum { ENTRIES_AT_ONCE = 8 };
+enum { ENTRIES_AT_ONCE = 8, MEMBERS_AT_ONCE = 4 };
 
 // The flag is in the host's memory, microseconds away.
 enum { ITERATIONS_BETWEEN_POLLS = 256 };
@@ -79,6 +79,10 @@ SHARED bool lanes_leader() {
 
 SHARED bool lanes_any(bool condition) {
     return __any_sync(ALL_LANES, condition);
+}
+
+SHARED int lowest_bit(unsigned bits) {
+    return __ffs(static_cast<int>(bits)) - 1;
 }
 
 SHARED int next_in_share(Team team, int item, int count) {

@@ -3,7 +3,7 @@ sinew: 1
 title: Folding towel
 gravity: [0, -9.81, 0]
 time: {dt: 0.04, duration: 1.6}
-contact: {friction: 0.6}  # with itself; it also makes contact act at the towel's true thickness
+contact: {friction: 0.6}  # with itself
 bodies:
   towel:
     mesh:  # it hangs a little askew, which decides the first fold

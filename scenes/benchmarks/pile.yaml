@@ -5,6 +5,7 @@ time: {dt: 0.01, steps: 100}
 contact: {friction: 0.3}
 obstacles:
   floor: {plane: {point: [0, 0, 0], normal: [0, 1, 0]}, friction: 0.3}
+output: {every: 10}
 bodies:
   c0:
     mesh: {box: &cube {size: [0.1, 0.1, 0.1], cells: [8, 8, 8]}, translate: [0.00, 0.02, 0.00]}

@@ -20,6 +20,7 @@ from typing import Any
 import figures
 import peers
 from cases import PRECISIONS, ROOT, TIP_TOLERANCE, Case, all_cases, scanned_body
+from figure import Figure, Settings
 from plot import plot_converged
 from runner import Runner, resolve_device
 
@@ -87,7 +88,7 @@ def report(result: Result) -> None:
     print(line + ("" if result.right else f"  WRONG TIP {result.tip}"), flush=True)
 
 
-def report_figure(figure: figures.Figure) -> None:
+def report_figure(figure: Figure) -> None:
     line = f"{figure.name:32} {figure.value:9.4f} {figure.unit}{verdict(figure.value, figure.target)}"
     print(f"{line}  {figure.note}".rstrip() + ("" if figure.right else "  WRONG ANSWER"), flush=True)
 
@@ -160,8 +161,8 @@ def time_steps(
 
 def take_figures(
     arguments: argparse.Namespace, runner: Runner, rows: list[tuple[str, str]]
-) -> Iterator[figures.Figure]:
-    settings = figures.Settings(
+) -> Iterator[Figure]:
+    settings = Settings(
         runner, not arguments.no_peers, arguments.calculix_seconds, arguments.calculix_threads
     )
     for name, precision in rows:
@@ -191,7 +192,7 @@ def main() -> int:
         runner = Runner(
             arguments.sinew, device, arguments.threads, tuple(arguments.set), Path(scratch, "run")
         )
-        rows: Iterator[Result | figures.Figure] = chain(
+        rows: Iterator[Result | Figure] = chain(
             time_steps(arguments, runner, steps), take_figures(arguments, runner, others)
         )
         for result in rows:

@@ -1,24 +1,21 @@
 """The rows whose figure is something other than the time of a step beside Warp's."""
 
-import csv
 import json
 import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import contact
 import peers
 from cases import (
     ARTERY,
     BEAM,
     BEAM_CELLS,
     BLOCK,
-    DRAPE,
-    FLOOR,
-    PILE,
     TIP,
     TIP_TOLERANCE,
     Case,
@@ -26,25 +23,8 @@ from cases import (
     jacobi,
     nonlinear_cases,
 )
-from runner import Run, Runner
-
-
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    value: float
-    unit: str
-    target: float | None = None  # the most that it should be
-    note: str = ""
-    right: bool = True
-
-
-@dataclass(frozen=True)
-class Settings:
-    runner: Runner
-    with_peers: bool
-    calculix_seconds: int
-    calculix_threads: int
+from figure import Figure, Settings, effort
+from runner import Run
 
 
 def cpu_name() -> str:
@@ -70,53 +50,9 @@ def frames(settings: Settings, precision: str) -> Iterator[Figure]:
     yield Figure(case.name, 100 * (full / bare - 1), "% slower", 10, note, runs[0].digest == runs[1].digest)
 
 
-def contact(settings: Settings, precision: str) -> Iterator[Figure]:
-    """All the time from the first touch on is charged to the steps that end with a contact force."""
-    runner, case = settings.runner, Case("contact M", FLOOR, [])
-    whole = runner.run(case, precision)
-    newton = json.loads((runner.folder / "run.json").read_text())["newton"]["iterations"]
-    with (runner.folder / "history.csv").open(newline="") as file:
-        touching = [int(row["step"]) for row in csv.DictReader(file) if float(row["floor.fy"]) > 0]
-    fall = runner.run(case, precision, f"time.steps={touching[0] - 1}")
-    ms = 1e3 * (whole.timing["step_s"] - fall.timing["step_s"]) / len(touching)
-    clamped = runner.run(Case("converged M", BEAM, beam("M")), precision).ms
-    note = f"{ms / clamped:.1f}x the clamped step; {len(touching)} steps in contact; in all {newton} Newton "
-    note += f"and {whole.last['cg_iterations']} CG iterations"
-    weight = 5 * 9.81
-    yield Figure(
-        case.name, ms, "ms", 10 * clamped, note, abs(float(whole.last["floor.fy"]) / weight - 1) < 0.05
-    )
-
-
-def effort(runner: Runner, run: Run) -> str:
-    newton = json.loads((runner.folder / "run.json").read_text())["newton"]["iterations"]
-    return f"in all {newton} Newton and {run.last['cg_iterations']} CG iterations"
-
-
 def nonlinear(case: Case, target: float, settings: Settings, precision: str) -> Iterator[Figure]:
     run = settings.runner.run(case, precision)
     yield Figure(case.name, run.ms, "ms", target, effort(settings.runner, run))
-
-
-def pile(side: int, peer: float, target: float, settings: Settings, precision: str) -> Iterator[Figure]:
-    """`peer` is libuipc's stated time, with tight tolerances."""
-    cells = [f"bodies.c{n}.mesh.box.cells=[{side}, {side}, {side}]" for n in range(27)]
-    run = settings.runner.run(Case(f"pile {side}", PILE, cells), precision)
-    yield Figure(
-        f"pile {side}", run.ms, "ms", target, f"libuipc {peer} ms, stated; {effort(settings.runner, run)}"
-    )
-
-
-def drape(side: int, peer: float, target: float, settings: Settings, precision: str) -> Iterator[Figure]:
-    """Its mean height at steps 10 and 20 must be libuipc's, whose surfaces stay up to 1 mm apart."""
-    runner = settings.runner
-    case = Case(f"drape {side}", DRAPE, [f"bodies.cloth.mesh.sheet.cells=[{side - 1}, {side - 1}]"])
-    run = runner.run(case, precision)
-    with (runner.folder / "history.csv").open(newline="") as file:
-        heights = [0.62 + float(row["cloth.all.uy"]) for row in csv.DictReader(file)][1:3]
-    right = abs(heights[0] - 0.5671) < 0.003 and abs(heights[1] - 0.4499) < 0.003
-    note = f"libuipc {peer} ms, stated; heights {heights[0]:.4f} and {heights[1]:.4f}; {effort(runner, run)}"
-    yield Figure(case.name, run.ms, "ms", target, note, right)
 
 
 def large_sweep(settings: Settings, precision: str) -> Iterator[Figure]:
@@ -219,12 +155,7 @@ ROWS: dict[tuple[str, str], Callable[[Settings, str], Iterator[Figure]]] = {
     ("setup XL", "f64"): setup,
     ("frames L", "f32"): frames,
     ("frames L", "f64"): frames,
-    ("contact M", "f32"): contact,
-    ("contact M", "f64"): contact,
-    ("pile 8", "f64"): partial(pile, 8, 68, 14),
-    ("pile 16", "f64"): partial(pile, 16, 466, 93),
-    ("drape 128", "f64"): partial(drape, 128, 224, 45),
-    ("drape 256", "f64"): partial(drape, 256, 737, 147),
+    **contact.ROWS,
     **{(name, "f64"): partial(nonlinear, *row) for name, row in nonlinear_cases().items()},
     ("sweep 10000", "f64"): large_sweep,
     ("block", "f64"): block,

@@ -25,8 +25,8 @@ enum { LANE_SLOTS = LANES };
 // Loops that a GPU unrolls, to have several loads under way. A CPU does that by itself.
 #define OVERLAPPED
 
-// How many of a row's springs are looked up together.
-enum { ENTRIES_AT_ONCE = 1 };
+// How many of a row's springs are looked up together, and how many members of couplings.
+enum { ENTRIES_AT_ONCE = 1, MEMBERS_AT_ONCE = 1 };
 
 // How often a solve looks whether the run has been told to stop.
 enum { ITERATIONS_BETWEEN_POLLS = 1 };
@@ -55,6 +55,11 @@ SHARED bool lanes_leader(void) {
 
 SHARED bool lanes_any(bool condition) {
     return condition;
+}
+
+// Its place; there must be one.
+SHARED int lowest_bit(unsigned bits) {
+    return __builtin_ctz(bits);
 }
 
 // The item that a worker takes after this one, where a hint about it would help. Else -1.

@@ -4,6 +4,7 @@
 #include "mesh/sets/index.h"
 #include "mesh/topology.h"
 #include "model/contact/overlap.h"
+#include "model/contact/skeletons.h"
 #include "model/filling.h"
 #include "model/ordering/topology.h"
 #include "model/warnings/mesh_warnings.h"
@@ -158,6 +159,8 @@ static bool check_links_can_start(const Model *model, const Scene *scene, Error 
 
 Model *model_create_unloaded(const Scene *scene, const double *unloaded, Error *error) {
     Model *model = NEW(Model, 1);
+    model->skeletons = POOL_NEW(&model->pool, Skeletons *, 1);
+    model->skeletons_key = skeletons_key(scene);
     model->bodies = POOL_NEW(&model->pool, ModelBody, scene->body_count);
     model->may_iterate = may_iterate(scene);
     bool built = true;
@@ -184,6 +187,7 @@ void model_free(Model *model) {
         return;
     for (int b = 0; b < model->body_count; b++)
         mesh_free(&model->bodies[b].mesh);
+    skeletons_free(*model->skeletons);
     pool_free(&model->pool);
     free(model);
 }

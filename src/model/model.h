@@ -21,6 +21,7 @@ typedef struct {
 } Overlap;
 
 typedef struct Topology Topology;
+typedef struct Skeletons Skeletons;
 
 typedef struct {
     Pool pool;
@@ -32,6 +33,8 @@ typedef struct {
     const double *unloaded; // [node_count][3] the rest shape, if that is not the one meshed
     bool may_iterate;       // whether Newton's method may be needed
     Topology *topology;
+    uint64_t skeletons_key;
+    Skeletons **skeletons; // a place for the first variant with that key to leave them
     int overlap_count;
     Overlap overlaps[8]; // the first few
 } Model;
@@ -44,6 +47,9 @@ void model_free(Model *model);
 
 // Scenes with equal keys can share one model and advance in one batch.
 uint64_t model_key(const Scene *scene);
+
+// Scenes with equal keys have obstacles of the same shapes.
+uint64_t skeletons_key(const Scene *scene);
 
 // Region 0 is the body itself.
 static inline const SceneMaterial *body_material(const SceneBody *body, int region) {

@@ -139,6 +139,21 @@ static void mix_skeleton(uint64_t *key, const SceneObstacle *obstacle) {
     mix_number(key, has_length);
 }
 
+uint64_t skeletons_key(const Scene *scene) {
+    uint64_t key = 0;
+    for (const SceneObstacle *at = scene->obstacles; at < scene->obstacles + scene->obstacle_count; at++) {
+        mix_number(&key, at->kind);
+        mix(&key, at->point, sizeof at->point);
+        mix(&key, at->vector, sizeof at->vector);
+        mix_number(&key, at->radius);
+        mix_number(&key, at->thickness);
+        mix_number(&key, at->free.density > 0);
+        mix_mesh(&key, &at->mesh);
+        mix_text(&key, at->mesh_where);
+    }
+    return key;
+}
+
 uint64_t model_key(const Scene *scene) {
     uint64_t key = 0;
     mix_number(&key, scene->solver.integrator);

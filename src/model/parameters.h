@@ -98,10 +98,11 @@ struct Parameters {
     LIST(OwnedPart) owned_parts;
     RigidState *rigid_states; // by obstacle, at step 0; NULL unless one is free
     Point *recesses;          // by surface vertex; NULL unless `contact.ease` has an overlap to remove
-    PartList parts;
+    PartList parts;           // these two are the skeletons'
     BranchList branches;
-    double *u, *v;   // [3][rows], at step 0
-    Records settled; // the state of the static run that found u, if contact had a part in it
+    Skeletons *own_skeletons; // NULL if it has the model's
+    double *u, *v;            // [3][rows], at step 0
+    Records settled;          // the state of the static run that found u, if contact had a part in it
     Spectrum spectrum;
     bool multilevel;
     bool damps_by_stiffness;

@@ -15,6 +15,7 @@
 typedef struct {
     Point place;
     double inset; // a sheet or a line is its own core, and has this as its thickness
+    double depth; // to which the core can sink for a while; at least the inset
     double area;  // its share of the surface at rest
     int row, body;
     int dimension;       // of its body
@@ -40,6 +41,8 @@ typedef struct {
     int vertices[3], count; // those beyond the count repeat the first
     int face;               // that a solid's triangle is a part of, or else -1
     float at[3][2];         // its corners in that face's coordinates
+    int body;
+    double inset, depth; // the least inset of its vertices, and the greatest depth
 } Primitive;
 
 typedef struct {
@@ -68,18 +71,24 @@ typedef struct {
     double size;          // of the cells there
 } OutlinePiece;
 
-// Each box of the tree holds this many of the level below, so that a level has 3 bits of a leaf's number.
-enum { TREE_BITS = 3 };
+// Each box of the tree holds a group of the level below, so that a level has 3 bits of a leaf's number.
+enum { TREE_BITS = 3, GROUP_BOXES = 1 << TREE_BITS };
 
-typedef struct {
-    float low[3], high[3];
-} Box;
+// A box is known at both ends of the way. Its bounds are the least x, y and z at the start, and then at the
+// end. Those of a group lie side by side, to be tested together.
+enum { BOX_BOUNDS = 6 };
 
-// Where a level's boxes start, in a tree that has room for twice its leaves.
+typedef struct __attribute__((aligned(16))) {
+    float low[BOX_BOUNDS][GROUP_BOXES], high[BOX_BOUNDS][GROUP_BOXES];
+} BoxGroup;
+
+// Where a level's groups start. It has room for half as many as the one below, and one more.
 SHARED int level_start(int leaves, int level) {
-    return 2 * leaves - (2 * leaves >> level) + level;
+    int room = leaves / (GROUP_BOXES / 2);
+    return room - (room >> level) + 2 * level;
 }
 
+// In boxes.
 SHARED int level_size(int leaves, int level) {
     return ((leaves - 1) >> (TREE_BITS * level)) + 1;
 }
@@ -88,9 +97,9 @@ typedef struct {
     Point at, core;
 } VertexPlace;
 
-// How far the last search took the clear state towards the trial one; a flag for the next; and the furthest
+// How far the last search took the clear state towards the trial one, and the furthest
 // that any obstacle's point has gone between the two.
-enum { SHARE_OF_WAY, FACES_SUNK, OBSTACLE_TRAVEL, CLEAR_SHARES };
+enum { SHARE_OF_WAY, OBSTACLE_TRAVEL, CLEAR_SHARES };
 
 // A part of an obstacle's skeleton that can have constraints against other obstacles. As an owner of slots,
 // it follows the bodies' primitives and the outline's pieces.
@@ -133,6 +142,20 @@ typedef struct {
     int vertex;
     double weight; // positive on the side that owns the constraint, which its force acts on
 } ConstraintMember;
+
+// What a face and another body's faces have in common: integrals over that, of each corner's linear shape
+// function.
+typedef struct {
+    int other, members; // the latter is 0 if there is nothing, and -1 once they have outgrown their room
+    double areas[4];
+    Point normals[4];
+} FaceOverlap;
+
+// Those integrals, times the shape function of a node of either side.
+typedef struct {
+    int vertex;
+    double weights[4];
+} OverlapMember;
 
 // In explicit steps, a member is also a link in its vertex's list. Members count from 1 there.
 typedef struct {

@@ -1,3 +1,4 @@
+#include "model/contact/skeletons.h"
 #include "model/parameters.h"
 #include "physics/materials/spring.h"
 
@@ -267,10 +268,11 @@ void variant_free(Variant *variant) {
     Parameters *p = variant->parameters;
     void *lists[] = {p->attachments.items, p->loads.items,    p->faces.items,       p->motions.items,
                      p->curves.items,      p->gauges.items,   p->gauged_rows.items, p->obstacles.items,
-                     p->parts.items,       p->branches.items, p->measures.items,    p->releases.items,
-                     p->owned_parts.items, p->watched.items,  p->tied_columns.items};
+                     p->measures.items,    p->releases.items, p->owned_parts.items, p->watched.items,
+                     p->tied_columns.items};
     for (int i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]);
+    skeletons_free(p->own_skeletons);
     records_free(&p->settled);
     text_list_free(&variant->columns);
     text_list_free(&variant->warnings);

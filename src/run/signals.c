@@ -2,13 +2,28 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
+#include <time.h>
 
 static atomic_int received; // the handler may run on any thread
 
 static volatile int *_Atomic forwarded;
 
+// `timeout` and other launchers pass a signal on twice in a row, which is no user's impatience.
+static bool is_second_interrupt(void) {
+    static _Atomic long long first_ms;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    long long ms = 1000LL * now.tv_sec + now.tv_nsec / 1000000, first = 0;
+    return !atomic_compare_exchange_strong(&first_ms, &first, ms) && ms - first > 100;
+}
+
 static void remember(int number) {
+    if (number == SIGINT && is_second_interrupt()) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
     received = number;
     volatile int *flag = forwarded;
     if (flag)
@@ -16,10 +31,9 @@ static void remember(int number) {
 }
 
 void signals_catch(void) {
-    // Launchers may pass SIGTERM on more than once, so it stays caught.
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = remember, .sa_flags = SA_RESTART}, NULL);
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = remember, .sa_flags = SA_RESTART | SA_RESETHAND},
-              NULL);
+    const struct sigaction action = {.sa_handler = remember, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
 }
 
 int signal_received(void) {

@@ -19,7 +19,7 @@ static void set_generalized_alpha(Control *control, double radius) {
            share = (1 - m) / (1 - f);
     control->rates = (Rates){1, gamma / (beta * dt), share * per_square, (1 - share) * per_square};
     control->prediction = (Prediction){1 - gamma + gamma * smoothed, ((1 - m) * smoothed + m) / (1 - f),
-                                       -f / (1 - f), smoothed};
+                                       -f / (1 - f), smoothed, 0};
 }
 
 Control stepper_step_control(const Stepper *stepper, Integrator rule, double from, double to) {

@@ -119,6 +119,7 @@ typedef struct {
     double safe_share;   // beyond which it deforms a cell too far
     int64_t unconverged; // these two count once the substep is kept
     double worst_residual;
+    bool wrinkles; // this substep has met an indefinite tangent, where may_wrinkle holds
 } Newton;
 
 typedef struct {

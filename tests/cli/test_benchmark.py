@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from harness import QUICK, ROOT, SINEW, YOUNG, read_json, sets
+from harness import QUICK, ROOT, SINEW, YOUNG, read_json, sets, too_slow_sanitized
 
 SMALL_BLOCK = sets("bodies.block.mesh.box.cells=[2, 2, 2]")
 
@@ -15,7 +15,7 @@ SMALL_BLOCK = sets("bodies.block.mesh.box.cells=[2, 2, 2]")
 def benchmark(*words, status=0):
     command = [sys.executable, ROOT / "scripts/benchmark", "--sinew", SINEW, *QUICK, *words]
     result = subprocess.run(command, capture_output=True, text=True, timeout=600)
-    assert result.returncode == status, result.stdout + result.stderr
+    assert status in (None, result.returncode), result.stdout + result.stderr
     return result
 
 
@@ -57,6 +57,14 @@ def test_a_nonlinear_row_counts_its_iterations(row, smaller):
 def test_a_drape_that_falls_too_slowly_is_wrong():
     coarse = sets("bodies.cloth.mesh.sheet.cells=[4, 4]", "time.steps=20", "gravity=[0, -1, 0]")
     assert "heights 0.6145" in benchmark("drape 128", *coarse, status=1).stdout
+
+
+@too_slow_sanitized
+def test_a_pile_whose_cubes_pass_through_each_other_is_wrong():
+    coarse = sets(*(f"bodies.c{n}.mesh.box.cells=[1, 1, 1]" for n in range(27)), "time.steps=20")
+    assert "; 0 crossings" in benchmark("pile 8", *coarse, status=None).stdout
+    ghosts = sets("contact.pairs={ghosts: {between: [c0, c3], ignore: true}}")
+    assert "; 0 crossings" not in benchmark("pile 8", *coarse, *ghosts, status=1).stdout
 
 
 def test_a_filter_that_matches_nothing_fails():

@@ -81,6 +81,22 @@ def test_a_block_falls_onto_another_under_static_and_sticks(height, degrees):
     assert (row["face.fx"], row["face.fy"]) == pytest.approx((-0.1 * sideways, 0.1 * down), rel=1e-3)
 
 
+@pytest.mark.parametrize("velocity", ["[0, -4, 0]", "[2, -3, 0]"])
+@too_slow_sanitized
+def test_a_rim_that_slides_into_its_dent_cuts_no_step(velocity):
+    gel = "{model: stable_neo_hookean, young: 1.0e+5, poisson: 0.4, density: 1000}"
+    box = "box: {size: [0.1, 0.05, 0.05], cells: [8, 4, 4]}"
+    row = last_row(
+        "stack.yaml",
+        "time.steps=2",
+        f"bodies.base={{mesh: {{{box}}}, material: {gel}, supports: {{ymin: {{}}}}}}",
+        f"bodies.top={{mesh: {{{box}, translate: [0.03, 0.055, 0.02]}}, material: {gel}}}",
+        f"bodies.top.initial={{velocity: {velocity}}}",
+    )
+    assert row["face.fy"] > 0
+    assert record("run")["newton"]["step_cuts"] == 0
+
+
 def test_the_order_of_the_bodies_does_not_matter():
     Path("turned.yaml").write_text(HEAD + TOP + BASE)
     first, second = last_row("stack.yaml"), last_row("turned.yaml")

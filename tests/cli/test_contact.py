@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, is_sanitized, read_csv, record, sets, sinew
+from harness import ROOT, is_sanitized, read_csv, record, sets, sinew, too_slow_sanitized
 
 # The sanitizers slow the kernels several times over, so there the costliest scenes are coarser.
 SMALL = is_sanitized()
@@ -214,6 +214,13 @@ def test_a_probe_in_an_organ_gives_a_rising_force():
     assert (np.diff(-run["probe.fy"]) > 0).all()
     assert run["probe.fy"] == pytest.approx(-run["organ.underside.fy"], rel=1e-4)
     run.assert_stays_out(in_probe)
+
+
+@too_slow_sanitized
+def test_a_frictionless_probes_force_does_not_depend_on_the_steps():
+    scene, slippery = ROOT / "tests/hard_scenes/touch_probe_in_gel.yaml", "obstacles.probe.friction=0"
+    long, short = (Run(scene, *sets(slippery, f"time.steps={n}"))["probe.fy"][-1] for n in (8, 16))
+    assert long == pytest.approx(short, rel=0.01)
 
 
 @pytest.mark.parametrize("precision", ["f64", "f32"])

@@ -18,6 +18,7 @@ from harness import (
     sinew,
     start,
 )
+from scipy.spatial import ConvexHull
 from shown_runs import obstacles_of
 
 # A block slides along the floor, and a ball comes down on it. The other shapes stand aside.
@@ -188,6 +189,24 @@ def test_a_sweep_over_friction_and_place_gives_what_single_runs_give():
     # The wedge touches nothing.
     assert (len(rows), len({row["digest"] for row in rows})) == (8, 4)
     assert float(rows[0]["floor.fx"]) == 0 != float(rows[-1]["floor.fx"])
+
+
+def test_variants_share_the_tree_of_an_obstacle_that_they_do_not_change():
+    points = np.random.default_rng(1).normal(size=(3000, 3))
+    points = 0.5 + 0.5 * points / np.linalg.norm(points, axis=1, keepdims=True)
+    lines = [f"v {x} {y} {z}" for x, y, z in points]
+    lines += [f"f {a} {b} {c}" for a, b, c in ConvexHull(points).simplices + 1]
+    Path("inputs/wedge.obj").write_text("\n".join(lines))
+    fine = sets("time.steps=2")
+
+    def sweep(folder, varied):
+        sinew("sweep", PRESS, "-o", folder, *fine, "--vary", varied)
+        return json.loads(Path(folder, "timing.json").read_text())["peak_device_bytes"]
+
+    shared = sweep("shared", "obstacles.floor.friction=0.1:0.8:8")
+    assert shared < sweep("apart", "obstacles.wedge.mesh.translate.2=0.13:0.14:8") / 3
+    sinew("run", PRESS, "-o", "single", *fine, *sets("obstacles.floor.friction=0.8"))
+    assert results("shared/00007") == results("single")
 
 
 def test_a_reference_keeps_the_obstacles():

@@ -49,6 +49,16 @@ def write_scene_with_files(folder):
     return folder / "sail.yaml"
 
 
+def test_an_interrupt_that_a_launcher_passes_on_twice_counts_once():
+    with start("run", "beam.yaml", *LONG, *sets("time.steps=100000000")) as process:
+        wait_until(lambda: frame_count("out/beam") > 3, process)
+        process.send_signal(signal.SIGINT)
+        time.sleep(0.0005)  # or the two would merge
+        process.send_signal(signal.SIGINT)
+        process.communicate()
+    assert (process.returncode, record("out/beam")["status"]) == (128 + signal.SIGINT, "interrupted")
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_at_a_checkpoint_from_which_the_run_goes_on(number):
     with start("run", "beam.yaml", *LONG, *sets("time.steps=100000000")) as process:

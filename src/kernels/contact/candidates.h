@@ -22,6 +22,7 @@ typedef struct {
     int piece;    // of the outline that the owner is, or -1
     int obstacle; // whose part the owner is, or -1
     double near;  // a gap below which a pair becomes a constraint
+    double miss;  // how far below 0 a gap may be at a step's end
     Legacy old[POINT_SLOTS];
     Candidate best[POINT_SLOTS];
     double clear_share, least_gap;
@@ -51,23 +52,69 @@ SHARED bool is_same_constraint(const Candidate *a, const Candidate *b) {
                1e-6;
 }
 
-SHARED void offer(Finding *finding, Candidate candidate) {
-    bool loaded = bore_load(finding, candidate.key);
+// Whether the other side's closest point lies on this primitive too, as on an edge that the two share.
+SHARED bool ends_on(View view, const Candidate *candidate, int primitive) {
+    const Primitive *own = primitive_of(view, candidate->primitive);
+    const int *theirs = primitive_of(view, primitive)->vertices;
+    bool on = true;
+    UNROLLED
+    for (int k = 0; k < 3; k++)
+        on &= weight_of(candidate->closest.second, k) < 1e-12 || own->vertices[k] == theirs[0] ||
+              own->vertices[k] == theirs[1] || own->vertices[k] == theirs[2];
+    return on;
+}
+
+// Where the distance is no local minimum, a constraint's plane cuts off places that are free. It would hook a
+// point that slides over a ridge. One that bears a load has some grace, or a point on the ridge would rock.
+SHARED bool makes_needless(View view, const Candidate *a, const Candidate *b) {
+    if (is_same_constraint(a, b))
+        return a->rank <= b->rank;
+    return a->primitive >= 0 && a->gap <= b->rank && ends_on(view, b, a->primitive);
+}
+
+// The one pair's estimate goes to the other's.
+SHARED void hand_over(Finding *finding, double from, double to) {
+    int giver = -1, taker = -1;
+    for (int k = 0; k < POINT_SLOTS; k++) {
+        giver = finding->old[k].key == from ? k : giver;
+        taker = finding->old[k].key == to ? k : taker;
+    }
+    if (giver < 0)
+        return;
+    finding->old[giver].key = taker < 0 ? to : 0;
+    if (taker >= 0)
+        finding->old[taker].force = point_add(finding->old[taker].force, finding->old[giver].force);
+}
+
+// Whether it adds anything to the best so far. Those that add nothing to it go.
+SHARED bool weed(View view, Finding *finding, const Candidate *candidate) {
+    for (int k = 0; k < finding->count; k++)
+        if (makes_needless(view, &finding->best[k], candidate)) {
+            if (finding->best[k].key != candidate->key)
+                hand_over(finding, candidate->key, finding->best[k].key);
+            return false;
+        }
+    for (int k = finding->count - 1; k >= 0; k--)
+        if (makes_needless(view, candidate, &finding->best[k])) {
+            hand_over(finding, finding->best[k].key, candidate->key);
+            finding->best[k] = finding->best[--finding->count];
+        }
+    return true;
+}
+
+SHARED void offer(View view, Finding *finding, Candidate candidate) {
     if (!is_known(finding, candidate.key) && candidate.gap >= finding->near)
         return;
-    candidate.rank = candidate.gap - (loaded ? finding->near : 0);
-    int place = 0;
-    for (int k = 0; k < finding->count; k++) {
-        if (is_same_constraint(&finding->best[k], &candidate)) {
-            finding->best[k] = candidate.rank < finding->best[k].rank ? candidate : finding->best[k];
-            return;
-        }
-        place = finding->best[k].rank > finding->best[place].rank ? k : place;
-    }
+    candidate.rank = candidate.gap - (bore_load(finding, candidate.key) ? finding->near : 0);
+    if (!weed(view, finding, &candidate))
+        return;
+    int worst = 0;
+    for (int k = 1; k < finding->count; k++)
+        worst = finding->best[k].rank > finding->best[worst].rank ? k : worst;
     if (finding->count < finding->slots)
         finding->best[finding->count++] = candidate;
-    else if (candidate.rank < finding->best[place].rank)
-        finding->best[place] = candidate;
+    else if (candidate.rank < finding->best[worst].rank)
+        finding->best[worst] = candidate;
 }
 
 // Follows a pair that must stay `kept` apart. False if it ends more than `margin` further apart than would
@@ -85,7 +132,7 @@ SHARED bool follow_pair(Finding *finding, const Path *own, const Path *other, do
     candidate->closest = at.closest;
     candidate->normal = at.normal;
     candidate->surface = point_along(end, kept, at.normal);
-    finding->deep |= at.share < 1 || candidate->gap < -finding->near;
+    finding->deep |= at.share < 1 || candidate->gap < -finding->miss;
     return at.distance > 0;
 }
 

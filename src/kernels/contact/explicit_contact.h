@@ -89,6 +89,10 @@ SHARED_COLD bool search_explicitly(Corrector *k, bool renews) {
     place_surfaces(k);
     k->control->todo = 0;
     k->control->contact.frozen = !renews;
+    if (renews && k->view.batch->surface.meeting_faces) {
+        SHARE_PASS(k, find_overlaps, k->view.batch->surface.meeting_faces, 0);
+        team_sync(k->team);
+    }
     FOR_SHARE (k->team, bundle, k->view.batch->constraints.bundles) {
         if (isfinite(search_bundle(k->view, bundle)))
             raise_flag(&k->flags->deep, k->stamp);

@@ -56,7 +56,7 @@ SHARED double distance_to_branch(Extent extent, const Branch *branch) {
 
 SHARED void meet_part(View view, Finding *finding, int index, int part, const Path *own,
                       Candidate candidate) {
-    const Part *shape = OWN(view, contact.parts) + part;
+    const Part *shape = SKELETONS(view, parts) + part;
     double sunk = allowance(view, finding, obstacle_at(view, index)),
            kept = obstacle_at(view, index)->radius + own_radius(view, finding) - sunk;
     Path theirs = path_of_part(view, index, part);
@@ -68,7 +68,7 @@ SHARED void meet_part(View view, Finding *finding, int index, int part, const Pa
     candidate.rolling = rolling_at(own->to, theirs.to, candidate.closest, kept);
     // At its rim, an edge or a vertex of it has this constraint.
     if (is_within(own->to, candidate.closest.first) || bore_load(finding, candidate.key))
-        offer(finding, candidate);
+        offer(view, finding, candidate);
 }
 
 SHARED void meet_skeleton(View view, Finding *finding, int index, const Path *own, Candidate candidate) {
@@ -77,7 +77,7 @@ SHARED void meet_skeleton(View view, Finding *finding, int index, const Path *ow
     Extent extent = extent_in_obstacle(view, index, own);
     Tree tree = obstacle->trees[own->to.count - 1];
     for (int at = tree.first; at < tree.end;) {
-        const Branch *branch = OWN(view, contact.branches) + at;
+        const Branch *branch = SKELETONS(view, branches) + at;
         double beyond = distance_to_branch(extent, branch) - reach;
         at = beyond > 0 ? branch->next : at + 1;
         if (beyond > 0)
@@ -101,7 +101,7 @@ SHARED void meet_plane(View view, Finding *finding, int index, Point place, Cand
     finding->least_gap = wide_min(gap, finding->least_gap);
     finding->safe_distance = wide_min(gap - finding->near, finding->safe_distance);
     finding->deep |= candidate.gap < -finding->near;
-    offer(finding, candidate);
+    offer(view, finding, candidate);
 }
 
 SHARED void meet_obstacles(View view, Finding *finding, const Path *own) {

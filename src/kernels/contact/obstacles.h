@@ -7,6 +7,9 @@
 
 enum { POSE_START, POSE_END };
 
+#define SKELETONS(view, array) \
+    ((view).batch->contact.own_skeletons ? OWN(view, contact.array) : (view).batch->contact.array)
+
 SHARED Pose *pose_of(View view, int obstacle, int which) {
     return OWN(view, contact.poses) + 2 * obstacle + which;
 }
@@ -108,7 +111,7 @@ SHARED Point obstacle_point(View view, int index, int when, Point p) {
 
 // From the clear state to the trial one.
 SHARED Path path_of_part(View view, int index, int part) {
-    Simplex s = OWN(view, contact.parts)[part].simplex;
+    Simplex s = SKELETONS(view, parts)[part].simplex;
     if (!can_move(obstacle_at(view, index))) {
         Path still = {s, s};
         return still;

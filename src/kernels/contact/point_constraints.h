@@ -146,7 +146,7 @@ SHARED Path open_search(View view, Finding *finding) {
     }
     if (finding->owner < view.batch->constraints.first_piece) {
         finding->near = inset_of(view, finding->owner) / 4;
-        return path_of(view, finding->owner, true);
+        return path_of(view, finding->owner, false);
     }
     OwnedPart owned = OWN(view, rigid.owned_parts)[finding->owner - view.batch->constraints.first_part];
     finding->obstacle = owned.obstacle;
@@ -154,10 +154,21 @@ SHARED Path open_search(View view, Finding *finding) {
     return path_of_part(view, owned.obstacle, owned.part);
 }
 
+// A quarter of the distance that a core keeps, which for a shell goes by its thickness. Explicit steps only
+// stop what has sunk in from sinking further, so there a shell would stay that deep.
+SHARED double allowed_miss(View view, const Finding *finding) {
+    if (!view.batch->implicit || finding->obstacle >= 0)
+        return finding->near;
+    double kept =
+        finding->piece >= 0 ? skin_of_piece(view, finding->piece) : 2 * skin_of(view, finding->owner).own;
+    return wide_max(kept / 4, finding->near);
+}
+
 SHARED void search_owner(View view, Finding *finding) {
     Path own = open_search(view, finding);
+    finding->miss = allowed_miss(view, finding);
     if (finding->owner < view.batch->constraints.first_piece)
-        meet_bodies(view, finding, &own);
+        meet_bodies(view, finding);
     else
         meet_obstacles(view, finding, &own);
     for (int k = 0; k < finding->slots && !view.control->contact.frozen; k++)

@@ -16,7 +16,7 @@ SHARED const Primitive *primitive_of(View view, int primitive) {
 }
 
 SHARED int body_of(View view, int primitive) {
-    return vertex_of(view, primitive_of(view, primitive)->vertices[0])->body;
+    return primitive_of(view, primitive)->body;
 }
 
 SHARED TieMarks tie_marks(View view, int primitive) {
@@ -137,16 +137,40 @@ SHARED Simplex simplex_in(const VertexPlace *places, const Primitive *primitive,
     return s;
 }
 
-SHARED Path path_of(View view, int primitive, bool core) {
-    Path path = {simplex_in(OWN(view, surface.clear), primitive_of(view, primitive), core),
-                 simplex_in(OWN(view, surface.trial), primitive_of(view, primitive), core)};
+SHARED Point sunken_core(View view, int vertex) {
+    const SurfaceVertex *v = vertex_of(view, vertex);
+    VertexPlace place = OWN(view, surface.clear)[vertex];
+    return point_along(place.at, v->depth / v->inset, point_sub(place.core, place.at));
+}
+
+// Cores lie so near the surface that the straight way to a good trial state often crosses, as where a rim
+// slides into its own dent. So between two bodies they start the way sunk deeper, which crosses nothing, and
+// rise along it. A crushed body's own might cross, and an explicit step's way is too short to need this.
+SHARED bool start_sunk(View view, int first, int second) {
+    return view.batch->implicit && body_of(view, first) != body_of(view, second);
+}
+
+// Of its core.
+SHARED Path path_of(View view, int index, bool sunk) {
+    const Primitive *primitive = primitive_of(view, index);
+    Path path = {simplex_in(OWN(view, surface.clear), primitive, true),
+                 simplex_in(OWN(view, surface.trial), primitive, true)};
+    if (sunk) {
+        path.from.a = sunken_core(view, primitive->vertices[0]);
+        path.from.b = sunken_core(view, primitive->vertices[1]);
+        path.from.c = sunken_core(view, primitive->vertices[2]);
+    }
     return path;
 }
 
+// Of two primitives' cores below their surfaces, as their way starts.
+SHARED double depths_of(View view, int first, int second) {
+    const Primitive *a = primitive_of(view, first), *b = primitive_of(view, second);
+    return start_sunk(view, first, second) ? a->depth + b->depth : a->inset + b->inset;
+}
+
 SHARED double inset_of(View view, int primitive) {
-    const int *vertices = primitive_of(view, primitive)->vertices;
-    return wide_min(wide_min(vertex_of(view, vertices[0])->inset, vertex_of(view, vertices[1])->inset),
-                    vertex_of(view, vertices[2])->inset);
+    return primitive_of(view, primitive)->inset;
 }
 
 SHARED Skin skin_of(View view, int primitive) {
@@ -184,11 +208,7 @@ SHARED void find_clear_share(View view, int item, int argument) {
         for (int i = lane; i < view.batch->constraints.bundles; i += LANES)
             least[SLOT(lane)] = wide_min(partials_of(view, TOTAL_CLEAR_SHARE)[i], least[SLOT(lane)]);
     }
-    double share = lanes_least(least), *shares = OWN(view, surface.shares);
-    if (!lanes_leader())
-        return;
-    shares[SHARE_OF_WAY] = share;
-    shares[FACES_SUNK] = 0;
+    publish(OWN(view, surface.shares) + SHARE_OF_WAY, lanes_least(least));
 }
 
 SHARED void advance_clear(View view, int bundle, int argument) {

@@ -40,20 +40,36 @@ SHARED bool is_contact_gauge(View view, int index) {
            index < settings->first_contact_gauge + settings->contact_gauges;
 }
 
-// Of an implicit step.
-SHARED void tally_constraints(View view, int index, int argument) {
+// Of an implicit step: first for each gauge and each stretch of the constraints, and then over the stretches.
+SHARED void tally_stretches(View view, int item, int argument) {
     (void)argument;
-    if (!is_contact_gauge(view, index))
+    int index = item % view.batch->gauges.most, count = coupling_count(view).couplings,
+        first = view.batch->couplings.fixed + item / view.batch->gauges.most * TALLY_STRETCH;
+    if (!is_contact_gauge(view, index) || first >= count)
         return;
     LaneReadings sums;
     FOR_LANES (lane) {
         double own[GAUGE_READINGS] = {0, 0, 0, 0, 0, 0, 0};
-        for (int coupling = view.batch->couplings.fixed + lane; coupling < coupling_count(view).couplings;
+        for (int coupling = first + lane; coupling < count && coupling < first + TALLY_STRETCH;
              coupling += LANES)
             tally_constraint(view, OWN(view, gauges.list) + index, listed_slot(view, coupling), own);
         lane_set_readings(&sums, lane, own);
     }
-    publish_readings(OWN(view, constraints.tallies) + GAUGE_READINGS * index, &sums);
+    publish_readings(OWN(view, constraints.stretch_tallies) + GAUGE_READINGS * (size_t)item, &sums);
+}
+
+SHARED void tally_constraints(View view, int index, int argument) {
+    (void)argument;
+    int stretches = PIECES(coupling_count(view).couplings - view.batch->couplings.fixed, TALLY_STRETCH);
+    const double *parts = OWN(view, constraints.stretch_tallies) + GAUGE_READINGS * index;
+    FOR_LANES (lane) {
+        if (!is_contact_gauge(view, index) || lane >= GAUGE_READINGS)
+            continue;
+        double sum = 0;
+        for (int k = 0; k < stretches; k++)
+            sum += parts[GAUGE_READINGS * (size_t)k * view.batch->gauges.most + lane];
+        OWN(view, constraints.tallies)[GAUGE_READINGS * index + lane] = sum;
+    }
 }
 
 // Of an explicit one, a bundle at a time.

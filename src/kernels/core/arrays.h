@@ -29,6 +29,7 @@ typedef enum {
 // A life, and the name of the array's record in a checkpoint. That name must never change.
 #define COMMON LIFE_COMMON, NULL
 #define CONSTANT LIFE_CONSTANT, NULL
+#define COMMON_UNLESS(differ) (differ) ? LIFE_CONSTANT : LIFE_COMMON, NULL
 #define ROLLED_BACK(record) LIFE_ROLLED_BACK, record
 #define SAVED(record) LIFE_SAVED, record
 #define CACHED(record) LIFE_CACHED, record
@@ -37,7 +38,7 @@ typedef enum {
 // The scratch vectors, by what CG keeps in them.
 enum { CG_R, CG_Z, CG_P, CG_S, CG_X, SCRATCH_VECTORS };
 
-enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, CARRIED_REALS = 7 };
+enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, TALLY_STRETCH = 1024, CARRIED_REALS = 7 };
 
 // How many pieces of a size it takes to hold a count.
 #define PIECES(count, size) (((count) + (size)-1) / (size))
@@ -74,6 +75,8 @@ enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, CARRIED_REALS = 7 };
     NODAL(a, ROLLED_BACK("acceleration"), b->implicit, NULL) \
     /* What the generalized-alpha method's own, smoothed acceleration has beyond a. */ \
     NODAL(lag, ROLLED_BACK("acceleration_lag"), is_second_order(b->integrator), NULL) \
+    /* Of a static scene with obstacles: the last step's displacement, over its length. */ \
+    NODAL(trend, ROLLED_BACK("trend"), b->integrator == INTEGRATOR_STATIC && s->obstacle_count, NULL) \
     NODAL(reaction, ROLLED_BACK("reaction"), true, NULL)                /* at the last finished step */ \
     NODAL(last_load, ROLLED_BACK("last_load"), b->implicit, NULL) /* the reaction plus the loads, then */ \
     NODAL(force, SCRATCH, true, NULL)                             /* all but inertia and the supports' */ \
@@ -197,9 +200,10 @@ enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, CARRIED_REALS = 7 };
     NUMBER(bool, bodies_touch, t->surface.bodies_touch) \
     NUMBER(int, levels, t->surface.levels) \
     NUMBER(int, meeting_vertices, b->surface.bodies_touch * b->surface.vertex_count) /* that can meet a body */ \
+    NUMBER(int, meeting_faces, b->surface.bodies_touch * t->surface.face_count) \
     ITEMS(SurfaceVertex, vertices, COMMON, b->surface.vertex_count, t->surface.vertices) \
     ITEMS(Primitive, primitives, COMMON, b->surface.meeting_vertices + b->surface.leaf_count, t->surface.primitives) \
-    ITEMS(SurfaceFace, faces, COMMON, b->surface.bodies_touch * t->surface.face_count, t->surface.faces) \
+    ITEMS(SurfaceFace, faces, COMMON, b->surface.meeting_faces, t->surface.faces) \
     ITEMS(int, star_start, COMMON, t->surface.stars ? b->surface.vertex_count + 1 : 0, t->surface.star_start) \
     ITEMS(int, stars, COMMON, t->surface.stars ? t->surface.star_start[b->surface.vertex_count] : 0, t->surface.stars) \
     ITEMS(int, leaves, COMMON, b->surface.leaf_count, t->surface.leaves) \
@@ -209,7 +213,7 @@ enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, CARRIED_REALS = 7 };
     ITEMS(VertexPlace, trial, SCRATCH, b->surface.meeting_vertices, NULL) \
     ITEMS(VertexPlace, clear, SCRATCH, b->surface.meeting_vertices, NULL) \
     ITEMS(double, shares, SCRATCH, b->surface.vertex_count ? CLEAR_SHARES : 0, NULL) \
-    ITEMS(Box, boxes, SCRATCH, level_start(b->surface.leaf_count, b->surface.levels), NULL)
+    ITEMS(BoxGroup, boxes, SCRATCH, level_start(b->surface.leaf_count, b->surface.levels), NULL)
 
 // See kernels/contact/outline.h.
 #define OUTLINE_TABLE(NUMBER, NODAL, REALS, ITEMS) \
@@ -252,7 +256,13 @@ enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, CARRIED_REALS = 7 };
     ITEMS(double, tallies, ROLLED_BACK("tallies"), p->pairs ? GAUGE_READINGS * p->gauges.count : 0, NULL) \
     ITEMS(Constraint, slots, SCRATCH, b->constraints.slot_count, NULL) \
     ITEMS(ConstraintMember, members, SCRATCH, b->constraints.member_count, NULL) \
+    ITEMS(FaceOverlap, overlaps, SCRATCH, FACE_SLOTS * (size_t)b->surface.meeting_faces, NULL) \
+    ITEMS(OverlapMember, overlap_members, SCRATCH, \
+          FACE_SLOTS * (size_t)b->surface.meeting_faces * (b->constraints.face_members / 2), NULL) \
     ITEMS(int, starts, SCRATCH, b->implicit * 2 * b->constraints.bundles, NULL) \
+    /* By stretch of couplings and gauge. */ \
+    ITEMS(double, stretch_tallies, SCRATCH, b->implicit && p->pairs ? \
+          GAUGE_READINGS * p->gauges.count * PIECES(b->couplings.room, TALLY_STRETCH) : 0, NULL) \
     /* By coupling. */ \
     ITEMS(int, listed, SCRATCH, b->implicit && p->pairs ? b->couplings.room : 0, NULL) \
     REALS(forces, SCRATCH, b->implicit && p->pairs ? 4 * (size_t)b->couplings.room : 0, NULL)
@@ -284,14 +294,16 @@ enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, CARRIED_REALS = 7 };
     /* Each row's members, in ascending order. */ \
     ITEMS(int, row_start, SCRATCH, b->couplings.room ? t->rows + 1 : 0, NULL) \
     ITEMS(int, row_members, SCRATCH, b->couplings.member_room, NULL) \
+    ITEMS(int, row_couplings, SCRATCH, b->couplings.member_room, NULL) /* theirs, which saves CG a look-up */ \
     ITEMS(int, row_count, SCRATCH, b->couplings.room ? t->rows : 0, NULL) \
     ITEMS(int, slice_start, SCRATCH, b->couplings.room ? t->slices + 1 : 0, NULL)
 
 #define CONTACT_TABLE(NUMBER, NODAL, REALS, ITEMS) \
     NUMBER(int, obstacle_count, s->obstacle_count) \
     ITEMS(Obstacle, obstacles, CONSTANT, p->obstacles.count, p->obstacles.items) \
-    ITEMS(Part, parts, CONSTANT, p->parts.count, p->parts.items) \
-    ITEMS(Branch, branches, CONSTANT, p->branches.count, p->branches.items) \
+    NUMBER(bool, own_skeletons, p->own_skeletons != NULL) \
+    ITEMS(Part, parts, COMMON_UNLESS(b->contact.own_skeletons), p->parts.count, p->parts.items) \
+    ITEMS(Branch, branches, COMMON_UNLESS(b->contact.own_skeletons), p->branches.count, p->branches.items) \
     REALS(row_stiffness, CONSTANT, p->row_stiffness ? t->rows : 0, p->row_stiffness) /* an estimate from above */ \
     REALS(row_shear, CONSTANT, p->row_stiffness ? t->rows : 0, p->row_shear) /* that without the bulk term */ \
     REALS(lumped_mass, CONSTANT, p->row_stiffness ? t->rows : 0, p->lumped_mass) \

@@ -50,6 +50,7 @@ typedef struct {
 // acceleration becomes `acceleration` s + `kept` a, and s becomes `smoothed` s.
 typedef struct {
     double velocity, acceleration, kept, smoothed;
+    double trend; // under `static`, the velocity is this share of state.trend
 } Prediction;
 
 // Which stiffness of the stress an exact tangent has.
@@ -57,6 +58,7 @@ typedef struct {
     bool carries;   // that of the carried stresses, and not of the true ones
     bool stands_in; // none: cells give their deformed_hooke, and pressures nothing
     double shift;   // also that of a tension of this share of each point's stress, which makes it definite
+    bool wrinkles;  // springs and shells leave out their compression, whatever the shift
 } TangentControl;
 
 // What only Newton's method asks for.
@@ -66,7 +68,6 @@ typedef struct {
     double share;         // of the last correction, that the trial state has taken
     double
         renewal; // how far DO_SEARCH takes the estimates of the constraints' forces towards what that expects
-    bool faces_first;               // whether it lets new point constraints wait for the face constraints
     TangentControl tangent, solved; // now, and as it was for the last solve
     double
         link_share; // how far DO_SOLVE first takes the links' estimates towards what the last solve expected

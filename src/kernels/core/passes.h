@@ -5,6 +5,7 @@
 #include "kernels/contact/constraint_forces.h"
 #include "kernels/contact/face_constraints.h"
 #include "kernels/contact/point_constraints.h"
+#include "kernels/contact/rolling.h"
 #include "kernels/integrate/check.h"
 #include "kernels/integrate/gauges.h"
 #include "kernels/integrate/measure.h"

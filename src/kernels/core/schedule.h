@@ -51,12 +51,12 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
     X(refit_boxes, DO_SEARCH, PIECES(level_size(batch->surface.leaf_count, argument), LANES), ONE_KIND)
 
 #define CONSTRAINT_PASSES(X) \
-    X(inspect_face_constraints, DO_SEARCH, VERTEX_BUNDLES, ONE_KIND) \
     X(find_point_constraints, DO_SEARCH, OWNER_BUNDLES, ONE_KIND) \
     X(find_clear_share, DO_SEARCH, 1, ONE_KIND) \
     X(advance_clear, DO_SEARCH, VERTEX_BUNDLES, ONE_KIND) \
     X(advance_outline, DO_SEARCH, OUTLINE_BUNDLES, ONE_KIND) \
     X(advance_obstacles, DO_SEARCH, batch->contact.obstacle_count, ONE_KIND) \
+    X(find_overlaps, DO_FACES, PIECES(batch->surface.meeting_faces, LANES), ONE_KIND) \
     X(find_face_constraints, DO_FACES, VERTEX_BUNDLES, ONE_KIND) \
     X(count_constraints, DO_INDEX, OWNER_BUNDLES, ONE_KIND) \
     X(place_constraints, DO_INDEX, OWNER_BUNDLES > 0, ONE_KIND) \
@@ -90,6 +90,8 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
     X(assemble_links, DO_ASSEMBLE, LINK_BUNDLES, ONE_KIND) \
     X(weigh_cavities, DO_ASSEMBLE, batch->links.actuator_count, ONE_KIND) \
     X(assemble_constraints, DO_ASSEMBLE, CONSTRAINT_BUNDLES, ONE_KIND) \
+    X(assemble_rolling, DO_ASSEMBLE, \
+      batch->outline.piece_count > batch->outline.point_count ? batch->mesh.ranks : 0, ONE_KIND) \
     X(assemble_diagonal, DO_ASSEMBLE, batch->slices, ONE_KIND) \
     X(factor_blocks, DO_ASSEMBLE, SHELL_SLICES, ONE_KIND) \
     X(follow_slices, DO_ASSEMBLE, batch->coarse.groups ? batch->slices : 0, ONE_KIND)
@@ -119,6 +121,8 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
     X(settle_links, DO_FINISH, LINK_BUNDLES, ONE_KIND) \
     X(expect_links, DO_STRIDE, LINK_BUNDLES, ONE_KIND) \
     X(settle_constraints, DO_FINISH, OWNER_BUNDLES, ONE_KIND) \
+    X(tally_stretches, DO_FINISH, \
+      OWNER_BUNDLES ? batch->gauges.most *PIECES(batch->couplings.room, TALLY_STRETCH) : 0, ONE_KIND) \
     X(tally_constraints, DO_FINISH, OWNER_BUNDLES ? batch->gauges.most : 0, ONE_KIND) \
     X(measure_strides, DO_STRIDE, batch->cells.bundles, ONE_KIND) \
     X(measure_shell_strides, DO_STRIDE, SHELL_SLICES, ONE_KIND) \

@@ -205,6 +205,11 @@ SHARED Nearby nearby(View view, State state) {
     return view.tiled ? state.tile : whole;
 }
 
+// The share of a spring's or a shell's compression whose stiffness an iterated step's tangent does not have.
+SHARED real compression_left_out(View view, State state) {
+    return view.control->newton.tangent.wrinkles ? real_max(state.shift, 1) : state.shift;
+}
+
 SHARED Vec3 gravity_at(View view, const Settings *settings, double time) {
     return scale((real)curve_at(settings->gravity_curve, OWN(view, scene.curves), time).factor,
                  vec3_from(settings->gravity));

@@ -50,6 +50,8 @@ SHARED void begin_step(View view, int slice, int argument) {
             store(VECTOR(view, state.lag), row,
                   free_part(tag, sub(scale((real)by.smoothed, smoothed), gain)));
         }
+        if (view.batch->state.trend && slice < view.batch->rigid.first_slice)
+            velocity = scale((real)by.trend, load(VECTOR(view, state.trend), row));
         velocity = by_axis(tag, scale(per_dt, sub(goal, start.displacement)), velocity);
         gain = by_axis(tag, scale(per_dt, sub(velocity, start.velocity)), gain);
         store(v, row, velocity);
@@ -217,6 +219,10 @@ SHARED void finish_step(View view, int slice, int argument) {
         if (view.batch->contact.force_in_a)
             store(VECTOR(view, contact.force_in_a), row,
                   add(load(VECTOR(view, contact.force), row), contact_surplus(view, row)));
+        if (view.batch->state.trend && view.control->iterated)
+            store(VECTOR(view, state.trend), row,
+                  scale((real)(1 / view.control->dt),
+                        sub(load(VECTOR(view, state.u), row), load(AT_START(view, state.u), row))));
         work[SLOT(lane)] = record_reaction(view, row, linearised);
         Vec3 probe = add(load(VECTOR(view, state.u), row), load(VECTOR(view, state.residual), row));
         bad[SLOT(lane)] = isfinite(probe.x + probe.y + probe.z) ? (double)INFINITY : (double)row;

@@ -24,17 +24,28 @@ SHARED void count_slice_members(View view, int slice, int argument) {
         OWN(view, couplings.slice_start)[slice] = total;
 }
 
-// Turns counts into the sums of those before them, and returns the sum of all.
+// Turns counts into the sums of those before them, and returns the sum of all. A lane takes several at a
+// time, so that a GPU has their loads under way together.
 SHARED int scan_counts(int *counts, int length) {
+    enum { RUN = 8 };
     int before = 0;
-    for (int first = 0; first < length; first += LANES) {
-        int part[LANE_SLOTS];
-        FOR_LANES (lane)
-            part[SLOT(lane)] = first + lane < length ? counts[first + lane] : 0;
-        int total = lanes_scan(part);
-        FOR_LANES (lane)
-            if (first + lane < length)
-                counts[first + lane] = before + part[SLOT(lane)];
+    for (int first = 0; first < length; first += RUN * LANES) {
+        int runs[LANE_SLOTS][RUN], sums[LANE_SLOTS];
+        FOR_LANES (lane) {
+            sums[SLOT(lane)] = 0;
+            UNROLLED
+            for (int k = 0; k < RUN; k++) {
+                runs[SLOT(lane)][k] = sums[SLOT(lane)];
+                sums[SLOT(lane)] += first + lane * RUN + k < length ? counts[first + lane * RUN + k] : 0;
+            }
+        }
+        int total = lanes_scan(sums);
+        FOR_LANES (lane) {
+            UNROLLED
+            for (int k = 0; k < RUN; k++)
+                if (first + lane * RUN + k < length)
+                    counts[first + lane * RUN + k] = before + sums[SLOT(lane)] + runs[SLOT(lane)][k];
+        }
         before += total;
     }
     return before;
@@ -93,6 +104,10 @@ SHARED void sort_members(View view, int slice, int argument) {
     FOR_LANES (lane) {
         const int *start = OWN(view, couplings.row_start) + slice * LANES + lane;
         sort_integers(OWN(view, couplings.row_members) + start[0], start[1] - start[0]);
+        OVERLAPPED
+        FOR_ROW_MEMBERS (view, slice * LANES + lane, place)
+            OWN(view, couplings.row_couplings)
+        [place] = OWN(view, couplings.members)[OWN(view, couplings.row_members)[place]].coupling;
     }
 }
 

@@ -87,7 +87,9 @@ SHARED Member member_at(View view, int index) {
 }
 
 SHARED Member row_member_at(View view, int place) {
-    return member_at(view, OWN(view, couplings.row_members)[place]);
+    Member member = member_at(view, OWN(view, couplings.row_members)[place]);
+    member.coupling = OWN(view, couplings.row_couplings)[place];
+    return member;
 }
 
 // K g
@@ -97,11 +99,23 @@ SHARED Pair coupling_response(View view, int coupling, Pair measure) {
     return response;
 }
 
+// This and the next look up several members before they use any, since a GPU would wait for each in turn.
 SHARED Pair response_to(View view, int coupling, Vector x) {
     Pair measure = {vec3_zero(), 0};
-    FOR_MEMBERS (view, coupling, index) {
-        Member member = member_at(view, index);
-        measure = add_weighted(measure, member.weight, load(x, member.row));
+    const int *start = OWN(view, couplings.member_start) + coupling;
+    for (int first = start[0], last = start[1] - 1; first <= last; first += MEMBERS_AT_ONCE) {
+        Member members[MEMBERS_AT_ONCE];
+        Vec3 moves[MEMBERS_AT_ONCE];
+        UNROLLED
+        for (int k = 0; k < MEMBERS_AT_ONCE; k++) {
+            members[k] = member_at(view, first + k < last ? first + k : last);
+            moves[k] = load(x, members[k].row);
+        }
+        UNROLLED
+        for (int k = 0; k < MEMBERS_AT_ONCE; k++) {
+            Pair more = add_weighted(measure, members[k].weight, moves[k]);
+            measure = first + k <= last ? more : measure;
+        }
     }
     return coupling_response(view, coupling, measure);
 }
@@ -109,9 +123,20 @@ SHARED Pair response_to(View view, int coupling, Vector x) {
 // The row's sum of W' f, from an array of each coupling's f.
 SHARED Vec3 gather_couplings(View view, int row, const real *forces) {
     Vec3 sum = vec3_zero();
-    FOR_ROW_MEMBERS (view, row, place) {
-        Member member = row_member_at(view, place);
-        sum = add_spread(sum, member.weight, load_pair(forces, member.coupling));
+    const int *start = OWN(view, couplings.row_start) + row;
+    for (int first = start[0], last = start[1] - 1; first <= last; first += MEMBERS_AT_ONCE) {
+        Pair weights[MEMBERS_AT_ONCE], pulls[MEMBERS_AT_ONCE];
+        UNROLLED
+        for (int k = 0; k < MEMBERS_AT_ONCE; k++) {
+            Member member = row_member_at(view, first + k < last ? first + k : last);
+            weights[k] = member.weight;
+            pulls[k] = load_pair(forces, member.coupling);
+        }
+        UNROLLED
+        for (int k = 0; k < MEMBERS_AT_ONCE; k++) {
+            Vec3 more = add_spread(sum, weights[k], pulls[k]);
+            sum = first + k <= last ? more : sum;
+        }
     }
     return sum;
 }

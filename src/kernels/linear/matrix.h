@@ -25,7 +25,7 @@ SHARED void assemble_diagonal(View view, int slice, int argument) {
         int row = slice * LANES + lane;
         real own = OWN(view, matrix.own)[row] =
             real_fma(rate, OWN(view, mass.sums)[row], (real)view.control->contact.tether);
-        Mat3 extra = view.batch->matrix.extra || has_contact(view) ? terms_extra(view, row) : mat3_zero();
+        Mat3 extra = view.batch->matrix.extra ? terms_extra(view, row) : mat3_zero();
         if (view.batch->matrix.extra)
             store_mat3(OWN(view, matrix.extra) + row, (size_t)view.batch->rows, extra);
         lane_set(&diagonal, lane, vec3(own + extra.x.x, own + extra.y.y, own + extra.z.z));

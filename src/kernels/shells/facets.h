@@ -49,7 +49,7 @@ SHARED void add_bending(View view, State state, const OpenFacet *at, FacetForces
     UNROLLED
     for (int corner = 0; corner < 3; corner++)
         sum->forces[corner] = add(sum->forces[corner], tilting_force(&now, tilting, corner));
-    if (!at->turns || !state.iterated || state.stands_in || state.shift != 0)
+    if (!at->turns || !state.iterated || state.stands_in || compression_left_out(view, state) != 0)
         return;
     tilting = tilting_moment(&now, moments);
     UNROLLED

@@ -94,7 +94,7 @@ SHARED Vec3 felt_stress(View view, State state, const OpenFacet *at, const Stret
     if (!at->turns)
         return vec3_zero();
     Vec3 stress = carried_stress(view, state, at, stretch);
-    real shift = state.iterated && !state.stands_in ? state.shift : 1,
+    real shift = state.iterated && !state.stands_in ? compression_left_out(view, state) : 1,
          least = at->facet->use_count ? 0 : state.spring_floor * (real)at->section->law.constants.mu;
     return add(add_scaled(stress, shift, sub(tensile_part(stress), stress)), vec3(least, least, 0));
 }

@@ -2,7 +2,7 @@
 #ifndef SINEW_KERNELS_TERMS_CONTACT_H
 #define SINEW_KERNELS_TERMS_CONTACT_H
 
-#include "kernels/contact/rolling.h"
+#include "kernels/core/view.h"
 
 SHARED bool has_contact(View view) {
     return view.may_touch && view.batch->constraints.owners;

@@ -130,7 +130,8 @@ SHARED ExactSpring exact_spring(View view, State state, size_t entry, int row, r
     }
     at.tension = state.carries ? OWN(view, springs.carried)[entry] : spring.pull * length + at.viscous;
     real pull = at.tension * at.per_length;
-    at.side = pull + state.shift * real_max(-pull, 0) + state.spring_floor * spring.stiffness;
+    at.side =
+        pull + compression_left_out(view, state) * real_max(-pull, 0) + state.spring_floor * spring.stiffness;
     at.spring.stiffness *= 1 + damping * state.rate;
     return at;
 }

@@ -27,7 +27,7 @@
     X(has_mass, add_mass_forces, add_mass_block, no_entries) \
     X(has_loads, add_load_forces, no_block, add_pressure_entries) \
     X(has_couplings, add_coupled_forces, no_block, no_entries) \
-    X(has_contact, add_contact_forces, no_block, add_rolling_entries) \
+    X(has_contact, add_contact_forces, no_block, no_entries) \
     X(has_free_obstacles, add_gyroscopic_forces, no_block, add_turning_entries) \
     X(has_shells, add_shell_forces, add_shell_block, no_entries) \
     X(has_active_stress, add_active_forces, no_block, no_entries)

@@ -13,8 +13,9 @@
 typedef struct {
     const Model *model;
     int body;
-    double *sizes;  // by node of the body
-    int *vertex_of; // likewise, plus 1
+    double *sizes;   // by node of the body
+    double *heights; // likewise
+    int *vertex_of;  // likewise, plus 1
     KeyMap known_edges;
     LIST(SurfaceVertex) vertices;
     LIST(Primitive) edges, triangles;
@@ -53,14 +54,38 @@ double *node_sizes(const ModelBody *body) {
     return sizes;
 }
 
+// Of a solid cell, over its largest face.
+static double cell_height(const Mesh *mesh, CellType type, const int *nodes) {
+    double largest = 0;
+    for (int k = 0; k < cell_face_count(type); k++) {
+        Face face = cell_face(type, nodes, k);
+        largest = wide_max(cell_measure(mesh, face.type, face.nodes), largest);
+    }
+    return (is_simplex(type) ? 3 : 1) * cell_measure(mesh, type, nodes) / largest;
+}
+
+// The least over each node's cells: a solid is at least that thick there. A sheet or a line has 0.
+static double *node_heights(const Mesh *mesh) {
+    double *heights = NEW(double, mesh->node_count);
+    for (const CellBlock *block = mesh->blocks; block < mesh->blocks + mesh->block_count; block++)
+        for (int i = 0; i < block->count && mesh->dimension == 3; i++) {
+            const int *nodes = block_cell(block, i);
+            double height = cell_height(mesh, block->type, nodes);
+            for (int a = 0; a < cell_node_count(block->type); a++)
+                heights[nodes[a]] = heights[nodes[a]] > 0 ? wide_min(height, heights[nodes[a]]) : height;
+        }
+    return heights;
+}
+
 static int add_vertex(Collector *collector, int node) {
     const ModelBody *body = &collector->model->bodies[collector->body];
     if (!collector->vertex_of[node]) {
         LIST_PUSH(&collector->vertices,
-                  (SurfaceVertex){
-                      point_from(body->mesh.nodes + 3 * (size_t)node), INSET_SHARE * collector->sizes[node],
-                      0, body_row(collector->model, body, node), collector->body, body->mesh.dimension,
-                      body->mesh.dimension == 3 ? body->diagonal / collector->sizes[node] : 0});
+                  (SurfaceVertex){point_from(body->mesh.nodes + 3 * (size_t)node),
+                                  INSET_SHARE * collector->sizes[node], collector->heights[node] / 5, 0,
+                                  body_row(collector->model, body, node), collector->body,
+                                  body->mesh.dimension,
+                                  body->mesh.dimension == 3 ? body->diagonal / collector->sizes[node] : 0});
         collector->vertex_of[node] = (int)collector->vertices.count;
     }
     return collector->vertex_of[node] - 1;
@@ -69,6 +94,7 @@ static int add_vertex(Collector *collector, int node) {
 // A sliver must not come within its own vertices' insets.
 static void limit_inset(SurfaceVertex *vertex, double width) {
     vertex->inset = width > 0 ? wide_min(width / 10, vertex->inset) : vertex->inset;
+    vertex->depth = wide_max(wide_min(width / 4, vertex->depth), vertex->inset);
 }
 
 static void add_edge(Collector *collector, int a, int b) {
@@ -144,6 +170,7 @@ static double add_body(Collector *collector) {
     const Mesh *mesh = &body->mesh;
     size_t first = collector->vertices.count;
     collector->sizes = node_sizes(body);
+    collector->heights = node_heights(mesh);
     collector->vertex_of = NEW(int, mesh->node_count);
     Face *faces = NULL;
     int count = mesh->dimension == 3 ? solid_boundary_faces(mesh, NULL, &faces) : 0;
@@ -159,6 +186,7 @@ static double add_body(Collector *collector) {
         area += collector->vertices.items[v].area;
     free(faces);
     free(collector->sizes);
+    free(collector->heights);
     free(collector->vertex_of);
     return count ? area / corners : 0;
 }
@@ -205,6 +233,13 @@ static void adopt(ContactSurface *surface, Collector *collector, Pool *pool) {
         *next++ = (Primitive){{v, v, v}, 1, .face = -1};
     for (int i = 0; i < edges + surface->triangle_count; i++)
         *next++ = i < edges ? collector->edges.items[i] : collector->triangles.items[i - edges];
+    for (Primitive *primitive = surface->primitives; primitive < next; primitive++) {
+        const SurfaceVertex *all = surface->vertices;
+        const int *v = primitive->vertices;
+        primitive->body = all[v[0]].body;
+        primitive->inset = wide_min(wide_min(all[v[0]].inset, all[v[1]].inset), all[v[2]].inset);
+        primitive->depth = wide_max(wide_max(all[v[0]].depth, all[v[1]].depth), all[v[2]].depth);
+    }
     surface->point_members = 4; // of a vertex and a triangle, or of two edges
     // Enough for a node's own faces, and for those of a mesh that is about as fine.
     for (SurfaceFace *face = surface->faces; face < surface->faces + surface->face_count; face++) {

@@ -85,7 +85,7 @@ static const Key solver_keys[] = {
     {"cg", &cg, DEFAULT("{}"), ALWAYS, "The linear solver of the implicit integrators."},
     {"newton", &newton, DEFAULT("auto"), ALWAYS,
      "For `implicit_euler`: `auto` iterates the steps that one linear solve leaves far off, `linearized` none, "
-     "and a mapping all. With obstacles, and under the other implicit integrators, all are iterated."},
+     "and a mapping all. With obstacles or `contact`, and under the other implicit integrators, all are iterated."},
 };
 static const Type solver = {RECORD(solver_keys), .section = "solver", .rule = rule_solver};
 

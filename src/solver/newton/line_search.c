@@ -40,10 +40,12 @@ static double bracket_kink(Newton *newton, double left) {
     return secant > newton->short_of && secant < over[0] ? secant : (newton->short_of + over[0]) / 2;
 }
 
-// No later correction mends such an overshoot: it only finds ever more pairs in its way.
+// Then the contact forces have grown by a good part of the residual. No later correction mends such an
+// overshoot: it only finds ever more pairs in its way.
 static bool has_run_into_constraints(const Stepper *stepper) {
+    const double *totals = stepper->outcome->totals;
     double before = stepper->newton.contact.solved_forces;
-    return before > 0 && sqrt(stepper->outcome->totals[TOTAL_CONTACT_FORCE]) > 100 * before;
+    return before > 0 && totals[TOTAL_CONTACT_FORCE] - before * before > totals[TOTAL_RESIDUAL] / 4;
 }
 
 // A correction that turns a stiff body also stretches it, far uphill, and the next one mends that: the

@@ -21,7 +21,8 @@ static unsigned solve_todo(Stepper *stepper) {
 }
 
 static TangentControl tangent_of(const Stepper *stepper, bool carries) {
-    return (TangentControl){carries, stepper->ledger.stands_in, stepper->ledger.shift};
+    return (TangentControl){carries, stepper->ledger.stands_in, stepper->ledger.shift,
+                            stepper->newton.wrinkles && may_wrinkle(stepper)};
 }
 
 static Integrator usual_rule(const Stepper *stepper) {
@@ -30,6 +31,13 @@ static Integrator usual_rule(const Stepper *stepper) {
     return stepper->ledger.damped_from || links_need_damping(stepper->variant)
                ? INTEGRATOR_GENERALIZED_ALPHA
                : solver_of(stepper)->integrator;
+}
+
+// A tool that goes on pressing finds the surface giving way as it did, and so closes only the constraints
+// that it needs. A fall is no trend, and no solve would take it back.
+static double trend_share(const Stepper *stepper) {
+    Drive drive = drive_of(stepper);
+    return is_static(stepper) && drive.moves && !may_fall(stepper) ? drive.steadiness : 0;
 }
 
 // With `again`, from where the last one began.
@@ -45,6 +53,7 @@ static void begin_substep(Stepper *stepper, Integrator rule, bool again) {
     }
     if (rule == INTEGRATOR_GENERALIZED_ALPHA && stepper->ledger.was_damped)
         control->prediction = (Prediction){0}; // the acceleration is the vibrations'
+    control->prediction.trend = again ? 0 : trend_share(stepper);
     control->iterated = true;
     control->newton.tangent = tangent_of(stepper, false);
     control->newton.pressure_time = control->time - control->dt; // what the stress at the start balances
@@ -132,7 +141,9 @@ static bool solve_again(Stepper *stepper) {
     Ledger *ledger = &stepper->ledger;
     if (ledger->shift >= MOST_SHIFT)
         return false;
-    if (stepper->variant->parameters->has_follower && !ledger->stands_in)
+    if (!stepper->newton.wrinkles && may_wrinkle(stepper))
+        stepper->newton.wrinkles = true;
+    else if (stepper->variant->parameters->has_follower && !ledger->stands_in)
         swap_tangents(stepper);
     else
         ledger->shift = real_max(SHIFT_FACTOR * ledger->shift, LEAST_SHIFT);

@@ -26,7 +26,8 @@ static inline bool may_fall(const Stepper *stepper) {
 
 typedef struct {
     bool moves;
-    double degrees; // the most that an obstacle or a static support turns
+    double degrees;    // the most that an obstacle or a static support turns
+    double steadiness; // the least share of its last travel that any of them repeats, up to 1
 } Drive;
 
 // What the supports and the obstacles do in the substep that the control describes.
@@ -58,6 +59,9 @@ typedef enum {
 
 // What a substep's first round does for its constraints.
 enum { DO_RENEW = DO_SEARCH | DO_FACES | DO_INDEX | DO_CONSTRAIN };
+
+// Whether an indefinite tangent is best cured by leaving out all compression of springs and shells.
+bool may_wrinkle(const Stepper *stepper);
 
 void constraints_plan_solve(Stepper *stepper);
 

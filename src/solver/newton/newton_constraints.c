@@ -24,6 +24,21 @@ static double settled_share(const Stepper *stepper) {
     return real_min(SETTLED * late * late, 0.05);
 }
 
+static bool has_sheets(const Scene *scene) {
+    for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        if (body_has_shell(body) || body->material.model == MODEL_SPRINGS)
+            return true;
+    return false;
+}
+
+// A cloth that lands on something is full of wrinkles that could snap either way, and the exact tangent sends
+// them through each other. It gains nothing until the constraints settle, since those converge only linearly.
+bool may_wrinkle(const Stepper *stepper) {
+    double forces = contact_forces(stepper);
+    return has_sheets(stepper->variant->scene) && has_contact(stepper) && !is_static(stepper) && forces > 0 &&
+           sqrt(stepper->outcome->totals[TOTAL_RESIDUAL]) > SETTLED * forces;
+}
+
 // A body that may fall has a singular matrix until it touches something. The tether lets its loads move it by
 // the longest leap, and fades as the iterates converge.
 static double tether_for(const Stepper *stepper, double residual) {
@@ -55,7 +70,6 @@ bool constraints_ask_for_search(Stepper *stepper, bool balanced) {
     Control *control = stepper->control;
     if (control->contact.frozen && !balanced)
         return false;
-    control->newton.faces_first = stepper->newton.iteration < USUAL_ITERATIONS / 2;
     control->newton.share = stepper->newton.share;
     control->newton.renewal = renewal_of(stepper);
     control->todo = control->contact.frozen ? DO_SEARCH : DO_RENEW | DO_ROWS;
