@@ -8,7 +8,7 @@ from functools import partial
 from cases import BEAM, DRAPE, FLOOR, PILE, Case, beam
 from figure import Figure, Settings, effort
 
-LOOSE_NEWTON = "solver.newton.tolerance=0.01"
+LOOSE_NEWTON = "solver.newton.tolerance=0.001"
 
 
 def floor(settings: Settings, precision: str) -> Iterator[Figure]:
