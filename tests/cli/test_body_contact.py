@@ -81,19 +81,24 @@ def test_a_block_falls_onto_another_under_static_and_sticks(height, degrees):
     assert (row["face.fx"], row["face.fy"]) == pytest.approx((-0.1 * sideways, 0.1 * down), rel=1e-3)
 
 
-@pytest.mark.parametrize("velocity", ["[0, -4, 0]", "[2, -3, 0]"])
+GLANCING = """\
+gravity: [0, -9.81, 0]
+time: {dt: 0.01, steps: 2}
+contact: {friction: 0.3, pairs: {face: {between: [base, top]}}}
+bodies:
+  base:
+    mesh: {box: &box {size: [0.1, 0.05, 0.05], cells: [8, 4, 4]}}
+    material: &gel {model: stable_neo_hookean, young: 1.0e+5, poisson: 0.4, density: 1000}
+    supports: {ymin: {}}
+  top: {mesh: {box: *box, translate: [0.03, 0.055, 0.02]}, material: *gel}
+"""
+
+
 @too_slow_sanitized
+@pytest.mark.parametrize("velocity", ["[1, -3, 0]", "[2, -3, 0]", "[3, -2, 0]"])
 def test_a_rim_that_slides_into_its_dent_cuts_no_step(velocity):
-    gel = "{model: stable_neo_hookean, young: 1.0e+5, poisson: 0.4, density: 1000}"
-    box = "box: {size: [0.1, 0.05, 0.05], cells: [8, 4, 4]}"
-    row = last_row(
-        "stack.yaml",
-        "time.steps=2",
-        f"bodies.base={{mesh: {{{box}}}, material: {gel}, supports: {{ymin: {{}}}}}}",
-        f"bodies.top={{mesh: {{{box}, translate: [0.03, 0.055, 0.02]}}, material: {gel}}}",
-        f"bodies.top.initial={{velocity: {velocity}}}",
-    )
-    assert row["face.fy"] > 0
+    Path("glancing.yaml").write_text(GLANCING)
+    assert last_row("glancing.yaml", f"bodies.top.initial.velocity={velocity}")["face.fy"] > 0
     assert record("run")["newton"]["step_cuts"] == 0
 
 
