@@ -15,14 +15,13 @@ def floor(settings: Settings, precision: str) -> Iterator[Figure]:
     """All the time from the first touch on is charged to the steps that end with a contact force."""
     runner, case = settings.runner, Case("contact M", FLOOR, [])
     whole = runner.run(case, precision)
-    newton = json.loads((runner.folder / "run.json").read_text())["newton"]["iterations"]
+    work = effort(runner, whole)
     with (runner.folder / "history.csv").open(newline="") as file:
         touching = [int(row["step"]) for row in csv.DictReader(file) if float(row["floor.fy"]) > 0]
     fall = runner.run(case, precision, f"time.steps={touching[0] - 1}")
     ms = 1e3 * (whole.timing["step_s"] - fall.timing["step_s"]) / len(touching)
     clamped = runner.run(Case("converged M", BEAM, beam("M")), precision).ms
-    note = f"{ms / clamped:.1f}x the clamped step; {len(touching)} steps in contact; in all {newton} Newton "
-    note += f"and {whole.last['cg_iterations']} CG iterations"
+    note = f"{ms / clamped:.1f}x the clamped step; {len(touching)} steps in contact; {work}"
     weight = 5 * 9.81
     yield Figure(
         case.name, ms, "ms", 10 * clamped, note, abs(float(whole.last["floor.fy"]) / weight - 1) < 0.05

@@ -78,7 +78,7 @@ static void place_surfaces(Receding *all) {
                                      -TOUCH * cell_size(all->surface->vertices + v), all->normals[v]);
     all->parts.count = all->branches.count = 0;
     for (int i = 0; i < all->surface->triangle_count; i++) {
-        all->sides[i] = all->surface->vertices[triangle_at(all->surface, i)->vertices[0]].body;
+        all->sides[i] = triangle_at(all->surface, i)->body;
         LIST_PUSH(&all->parts, (Part){simplex_of(all->places, triangle_at(all->surface, i)), 0});
     }
     add_obstacle_triangles(all);
@@ -144,7 +144,7 @@ static int find_crossings(Receding *all) {
     const ContactSurface *surface = all->surface;
     place_surfaces(all);
     for (const Primitive *edge = first_edge(surface); edge < triangle_at(surface, 0); edge++)
-        if (mark_pierced(all, simplex_of(all->places, edge), surface->vertices[edge->vertices[0]].body))
+        if (mark_pierced(all, simplex_of(all->places, edge), edge->body))
             mark(all, edge);
     for (int part = surface->triangle_count; part < (int)all->parts.count; part++) {
         Simplex s = all->parts.items[part].simplex;

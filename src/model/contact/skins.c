@@ -34,7 +34,7 @@ typedef struct {
 } Start;
 
 static int body_of(const Start *start, int primitive) {
-    return start->surface->vertices[start->surface->primitives[primitive].vertices[0]].body;
+    return start->surface->primitives[primitive].body;
 }
 
 static double outer_skin(const Start *start, int primitive) {

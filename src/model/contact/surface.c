@@ -12,9 +12,10 @@
 
 typedef struct {
     const Model *model;
+    bool bodies_touch;
     int body;
     double *sizes;   // by node of the body
-    double *heights; // likewise
+    double *heights; // likewise; NULL unless its cores can sink
     int *vertex_of;  // likewise, plus 1
     KeyMap known_edges;
     LIST(SurfaceVertex) vertices;
@@ -64,11 +65,11 @@ static double cell_height(const Mesh *mesh, CellType type, const int *nodes) {
     return (is_simplex(type) ? 3 : 1) * cell_measure(mesh, type, nodes) / largest;
 }
 
-// The least over each node's cells: a solid is at least that thick there. A sheet or a line has 0.
+// The least over each node's cells: a solid is at least that thick there.
 static double *node_heights(const Mesh *mesh) {
     double *heights = NEW(double, mesh->node_count);
     for (const CellBlock *block = mesh->blocks; block < mesh->blocks + mesh->block_count; block++)
-        for (int i = 0; i < block->count && mesh->dimension == 3; i++) {
+        for (int i = 0; i < block->count; i++) {
             const int *nodes = block_cell(block, i);
             double height = cell_height(mesh, block->type, nodes);
             for (int a = 0; a < cell_node_count(block->type); a++)
@@ -80,12 +81,12 @@ static double *node_heights(const Mesh *mesh) {
 static int add_vertex(Collector *collector, int node) {
     const ModelBody *body = &collector->model->bodies[collector->body];
     if (!collector->vertex_of[node]) {
+        double depth = collector->heights ? collector->heights[node] / 5 : 0;
         LIST_PUSH(&collector->vertices,
-                  (SurfaceVertex){point_from(body->mesh.nodes + 3 * (size_t)node),
-                                  INSET_SHARE * collector->sizes[node], collector->heights[node] / 5, 0,
-                                  body_row(collector->model, body, node), collector->body,
-                                  body->mesh.dimension,
-                                  body->mesh.dimension == 3 ? body->diagonal / collector->sizes[node] : 0});
+                  (SurfaceVertex){
+                      point_from(body->mesh.nodes + 3 * (size_t)node), INSET_SHARE * collector->sizes[node],
+                      depth, 0, body_row(collector->model, body, node), collector->body, body->mesh.dimension,
+                      body->mesh.dimension == 3 ? body->diagonal / collector->sizes[node] : 0});
         collector->vertex_of[node] = (int)collector->vertices.count;
     }
     return collector->vertex_of[node] - 1;
@@ -170,7 +171,7 @@ static double add_body(Collector *collector) {
     const Mesh *mesh = &body->mesh;
     size_t first = collector->vertices.count;
     collector->sizes = node_sizes(body);
-    collector->heights = node_heights(mesh);
+    collector->heights = collector->bodies_touch && mesh->dimension == 3 ? node_heights(mesh) : NULL;
     collector->vertex_of = NEW(int, mesh->node_count);
     Face *faces = NULL;
     int count = mesh->dimension == 3 ? solid_boundary_faces(mesh, NULL, &faces) : 0;
@@ -254,7 +255,9 @@ static void adopt(ContactSurface *surface, Collector *collector, Pool *pool) {
 }
 
 void contact_surface_create(ContactSurface *surface, Model *model, const Scene *scene) {
-    Collector collector = {.model = model};
+    surface->bodies_touch =
+        scene->contact.given && (model->body_count > 1 || scene->contact.self || scene->contact.pair_count);
+    Collector collector = {.model = model, .bodies_touch = surface->bodies_touch};
     Grain *grains = NEW(Grain, model->body_count);
     for (int b = 0; b < model->body_count; b++) {
         collector.body = b;
@@ -266,8 +269,6 @@ void contact_surface_create(ContactSurface *surface, Model *model, const Scene *
         surface->fineness[grains[rank].body] = rank;
     free(grains);
     adopt(surface, &collector, &model->pool);
-    surface->bodies_touch =
-        scene->contact.given && (model->body_count > 1 || scene->contact.self || scene->contact.pair_count);
     if (scene->obstacle_count)
         contact_surface_add_outline(surface, model, scene);
     if (!surface->bodies_touch)

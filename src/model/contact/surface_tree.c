@@ -58,12 +58,11 @@ void contact_surface_add_tree(ContactSurface *surface, Model *model) {
     for (int i = 0; i < count; i++) {
         int index = surface->vertex_count + (i + surface->edge_count) % count;
         const int *corners = surface->primitives[index].vertices;
+        int body = surface->primitives[index].body;
         const SurfaceVertex *v = surface->vertices;
         Bounds own =
             simplex_bounds((Simplex){v[corners[0]].place, v[corners[1]].place, v[corners[2]].place, 3});
-        leaves[i] = (Leaf){{bounds_middle(bodies[v[corners[0]].body]), bounds_middle(own)},
-                           .body = v[corners[0]].body,
-                           index};
+        leaves[i] = (Leaf){{bounds_middle(bodies[body]), bounds_middle(own)}, .body = body, index};
     }
     bisect(leaves, 0, surface->triangle_count);
     bisect(leaves, surface->triangle_count, count);
