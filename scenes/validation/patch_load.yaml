@@ -4,7 +4,7 @@ time: {steps: 8}
 solver: {integrator: static}
 bodies:
   block:
-    mesh: {box: {size: [0.01, 0.01, 0.01], cells: [8, 8, 8], element: hex8}}
+    mesh: {box: {size: [0.01, 0.01, 0.01], cells: [8, 8, 8], element: hex8, alternate: true}}
     material: {model: neo_hookean, c10: 5.0e+4, bulk: 1.0e+8}
     formulation: mixed
     sets:

@@ -141,13 +141,7 @@ def cardiac_beam(simulate: Runner) -> Iterator[Check]:
 
 
 def patch_load(element: str, simulate: Runner) -> Iterator[Check]:
-    mirrored = [  # the box's tets then lean the other way under the patch, and its z faces swap their names
-        "bodies.block.mesh.scale=[1, 1, -1]",
-        "bodies.block.mesh.translate=[0, 0, 0.01]",
-        "bodies.block.supports.zmin.fix=xy",
-        "bodies.block.supports.zmax.fix=z",
-    ]
-    run = simulate("patch_load", f"bodies.block.mesh.box.element={element}", *mirrored * (element == "tet4"))
+    run = simulate("patch_load", f"bodies.block.mesh.box.element={element}")
     sinking = -1e4 * run.column("corner.uz")[2::2]
     for load, reference, value in zip(
         (100, 200, 300, 400), (22.03, 42.59, 58.66, 69.44), sinking, strict=True

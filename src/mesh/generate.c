@@ -7,6 +7,7 @@
 // A sheet is a grid with no cells along y.
 typedef struct {
     int cells[3], stride[3];
+    bool alternates; // each cube is the mirror image of its neighbours
 } Grid;
 
 // A cube's corners, with a bit for each axis. Each tet walks from corner 0 to corner 7 along the axes in one
@@ -44,25 +45,33 @@ static bool add_grid_nodes(Builder *builder, Grid *grid, const double size[3], i
     return true;
 }
 
+// The nodes of a cube's cells, from its first. `mirrors` has a bit for each axis that the pattern is mirrored
+// along. An odd number of them would turn the tets inside out.
+static void find_offsets(const Grid *grid, const int *pattern, int length, int mirrors, int *offsets) {
+    const int *stride = grid->stride;
+    for (int a = 0; a < length; a++) {
+        int corner = pattern[__builtin_parity(mirrors) && a % 4 < 2 ? a ^ 1 : a] ^ mirrors;
+        offsets[a] = (corner & 1) * stride[0] + (corner >> 1 & 1) * stride[1] + (corner >> 2) * stride[2];
+    }
+}
+
 // Repeats a pattern of corners in every cube.
 static void add_grid_cells(Builder *builder, const Grid *grid, CellType type, const int *pattern,
                            int length) {
-    const int *stride = grid->stride;
     int nx = grid->cells[0], ny = grid->cells[1] ? grid->cells[1] : 1, nz = grid->cells[2];
-    int offsets[COUNT_OF(CUBE_TETS)], count = nx * ny * nz * (length / cell_node_count(type));
-    for (int a = 0; a < length; a++)
-        offsets[a] =
-            (pattern[a] & 1) * stride[0] + (pattern[a] >> 1 & 1) * stride[1] + (pattern[a] >> 2) * stride[2];
+    int offsets[8][COUNT_OF(CUBE_TETS)], count = nx * ny * nz * (length / cell_node_count(type));
+    for (int parities = 0; parities < 8; parities++)
+        find_offsets(grid, pattern, length, grid->alternates ? parities : 0, offsets[parities]);
     int *nodes = builder_add_block(builder, type, count);
     if (!nodes)
         return;
 #pragma omp parallel for if (count > MESH_PARALLEL_MINIMUM)
     for (int row = 0; row < ny * nz; row++) {
-        int *out = nodes + (size_t)row * (size_t)(nx * length),
-            start = row % ny * stride[1] + row / ny * stride[2];
+        int j = row % ny, k = row / ny, start = j * grid->stride[1] + k * grid->stride[2];
+        int *out = nodes + (size_t)row * (size_t)(nx * length);
         for (int i = 0; i < nx; i++)
             for (int a = 0; a < length; a++)
-                *out++ = start + i + offsets[a];
+                *out++ = start + i + offsets[i % 2 + j % 2 * 2 + k % 2 * 4][a];
     }
 }
 
@@ -76,7 +85,9 @@ static void add_side(Builder *builder, const Grid *grid, CellType type, int axis
     for (int j = 0; j < (type == CELL_LINE2 ? 1 : grid->cells[v]); j++)
         for (int i = 0; i < grid->cells[u]; i++) {
             int a = far * grid->cells[axis] * grid->stride[axis] + i * du + j * dv;
-            int square[] = {a, a + du, a + du + dv, a + dv}, other_half[] = {a, square[2], square[3]};
+            const int ring[] = {a, a + du, a + du + dv, a + dv, a},
+                      *square = ring + (grid->alternates && (i + j) % 2),
+                      other_half[] = {square[0], square[2], square[3]};
             builder_group_cells(builder, group, builder_add_cell(builder, type, square, 0));
             if (type == CELL_TRI3)
                 builder_group_cells(builder, group, builder_add_cell(builder, type, other_half, 0));
@@ -92,7 +103,8 @@ static bool check_extent(Builder *builder, const MeshSource *source, int dimensi
 
 void generate_box(Builder *builder, const MeshSource *source) {
     bool hexes = linear_type(source->element) == CELL_HEX8;
-    Grid grid = {.cells = {source->cells[0], source->cells[1], source->cells[2]}};
+    Grid grid = {.cells = {source->cells[0], source->cells[1], source->cells[2]},
+                 .alternates = source->alternate && !hexes};
     if (!check_extent(builder, source, 3) || !add_grid_nodes(builder, &grid, source->size, hexes ? 1 : 6))
         return;
     if (hexes)

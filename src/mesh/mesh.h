@@ -86,6 +86,7 @@ typedef struct {
     double size[3];   // a sheet uses [0] for x and [1] for z
     int cells[3];     // likewise
     CellType element; // of a box
+    bool alternate;   // likewise
     int node_count;   // inline
     const double *nodes;
     struct {

@@ -22,6 +22,8 @@ static void mix_mesh(uint64_t *key, const MeshSource *mesh) {
     mix(key, mesh->size, sizeof mesh->size);
     mix(key, mesh->cells, sizeof mesh->cells);
     mix_number(key, mesh->element);
+    if (mesh->alternate)
+        mix_text(key, "alternate");
     mix(key, mesh->nodes, (size_t)mesh->node_count * sizeof(double[3]));
     for (int type = 0; type < CELL_TYPE_COUNT; type++)
         mix(key, mesh->inline_cells[type].nodes,

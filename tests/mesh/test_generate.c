@@ -27,9 +27,11 @@ static void expect_sides(const Mesh *mesh, int order) {
 }
 
 Test(generate, boxes_are_positive_and_their_sides_face_out) {
-    for (int kind = 0; kind < 3; kind++) {
+    for (int variety = 0; variety < 6; variety++) {
+        int kind = variety % 3;
         MeshSource source = box_source(kind ? CELL_TET4 : CELL_HEX8, 2, 3, 4);
         source.order = kind == 2 ? 2 : 1;
+        source.alternate = variety >= 3;
         const Mesh *mesh = must_build(source);
         cr_expect_eq(mesh->node_count, kind == 2 ? 5 * 7 * 9 : 3 * 4 * 5);
         cr_expect_eq(mesh->cell_count, kind ? 6 * 24 : 24);
@@ -46,6 +48,16 @@ Test(generate, every_tet_of_a_cube_has_its_diagonal) {
         const int *nodes = block_cell(mesh->blocks, i);
         cr_expect((nodes[0] == 0 || nodes[1] == 0) && nodes[3] == 7);
     }
+}
+
+// A cut that did not match its neighbour's would leave faces inside, and their nodes on the boundary.
+Test(generate, alternating_tets_fit_together_and_are_symmetric) {
+    MeshSource source = box_source(CELL_TET4, 2, 2, 2);
+    source.alternate = true;
+    const Mesh *mesh = must_build(source);
+    cr_expect_eq(must_find(mesh, "boundary").node_count, 26);
+    for (int i = 0; i < 48; i++)
+        cr_expect_eq(block_cell(mesh->blocks, i)[3], 13, "every diagonal ends at the centre");
 }
 
 Test(generate, a_sheet_faces_up_and_has_a_rim) {

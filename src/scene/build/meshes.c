@@ -39,6 +39,7 @@ MeshSource build_mesh(const Value *mesh, Pool *pool) {
         copy_numbers(grid, "size", source.size);
         copy_integers(value_get(grid, "cells"), source.cells);
         source.element = box ? (CellType)value_number(box, "element") : CELL_QUAD4;
+        source.alternate = box && value_number(box, "alternate") != 0;
     }
     if (source.kind == MESH_INLINE)
         build_inline_mesh(&source, mesh, pool);

@@ -107,12 +107,16 @@ static const char *const element_names[] = {[CELL_TET4] = "tet4", [CELL_TET10] =
 static const Type element = {CHOICE(element_names)};
 static const Type box_size = {ITEMS("3 numbers [x, y, z] above 0", positive, 3, 3)};
 static const Type box_cells = {ITEMS("3 whole numbers [nx, ny, nz]", count, 3, 3)};
+static const char *const truth_names[] = {"false", "true"};
+static const Type truth = {CHOICE(truth_names), .is_truth = true};
 static const Key box_keys[] = {
     {"size", &box_size, REQUIRED, ALWAYS, "Its edges."},
     {"cells", &box_cells, REQUIRED, ALWAYS, "Cubes along each edge."},
     {"element", &element, DEFAULT("tet4"), ALWAYS,
-     "A cube is one `hex8` or `hex20`, or six `tet4` or `tet10` about one diagonal. That makes a coarse box of "
-     "tets lopsided, so that it leans under a symmetric load."},
+     "A cube is one `hex8` or `hex20`, or six `tet4` or `tet10` about one diagonal."},
+    {"alternate", &truth, DEFAULT("false"), ALWAYS,
+     "Makes each cube's tets the mirror image of its neighbours'. Without it a coarse box of tets is lopsided, "
+     "and leans under a symmetric load."},
 };
 static const Type box = {RECORD(box_keys)};
 
@@ -232,8 +236,6 @@ static const Type poses = {ITEMS("a list of poses", pose, 1, MANY), .rule = rule
     {"path", &poses, OPTIONAL, ALWAYS, "In place of those three: poses to pass through, linearly, and to stay in the last."}
 
 static const Type axes = {.kind = TYPE_AXES, .expected = "some of the letters x, y and z, as in xz", .nonzero = true};
-static const char *const truth_names[] = {"false", "true"};
-static const Type truth = {CHOICE(truth_names), .is_truth = true};
 static const Key support_keys[] = {
     {"set", &set_name, DERIVED("the entry's name"), ALWAYS, "The nodes."},
     {"fix", &axes, DEFAULT("xyz"), ALWAYS, "The axes that are held."},
