@@ -30,6 +30,7 @@ struct Gpu {
     KernelEntry team_kernel; // a batch has one: the solve, or the explicit steps
     bool coupled;            // whether that kernel is the one for couplings
     TeamShape shape;
+    bool launches_early; // see await_last_kernel
 };
 
 bool succeeded(cudaError_t status, const char *call, Error *error) {
@@ -130,6 +131,7 @@ void prepare(Gpu *gpu, const Batch *batch) {
     cudaFuncAttributes attributes = {};
     (void)CHECK(gpu, cudaFuncGetAttributes(&attributes, gpu->team_kernel.function));
     gpu->card.has_clusters &= attributes.ptxVersion >= 90;
+    gpu->launches_early = attributes.ptxVersion >= 90;
     gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel, gpu->f32 ? sizeof(float) : sizeof(double));
     if (gpu->shape.array_bytes)
         gpu->team_kernel = solve(true, gpu->coupled);
@@ -149,6 +151,13 @@ void prepare(Gpu *gpu, const Batch *batch) {
                     cudaFuncGetAttributes(&attributes, pass_kernel(gpu, batch, static_cast<Pass>(pass))));
 }
 
+cudaLaunchAttribute early_launch(bool allowed) {
+    cudaLaunchAttribute attribute = {};
+    attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attribute.val.programmaticStreamSerializationAllowed = allowed;
+    return attribute;
+}
+
 void gpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int argument) {
     Gpu *gpu = gpu_of(backend);
     if (!gpu->team_kernel.function)
@@ -156,8 +165,9 @@ void gpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int ar
     int warps = PASS_THREADS / LANES, layers = (batch->variants + MAX_GRID_HEIGHT - 1) / MAX_GRID_HEIGHT;
     dim3 grid((items + warps - 1) / warps, layers > 1 ? MAX_GRID_HEIGHT : batch->variants, layers);
     void *arguments[] = {const_cast<Batch *>(batch), &items, &argument};
-    (void)CHECK(
-        gpu, cudaLaunchKernel(pass_kernel(gpu, batch, pass), grid, PASS_THREADS, arguments, 0, gpu->stream));
+    cudaLaunchAttribute early = early_launch(true);
+    cudaLaunchConfig_t config = {grid, PASS_THREADS, 0, gpu->stream, &early, gpu->launches_early};
+    (void)CHECK(gpu, cudaLaunchKernelExC(&config, pass_kernel(gpu, batch, pass), arguments));
 }
 
 void gpu_launch_teams(Backend *backend, const Batch *batch) {

@@ -10,6 +10,7 @@ using PassFunction = void(View view, int item, int argument);
 template <PassFunction pass, unsigned mask, Solids solids>
 __global__ void __launch_bounds__(PASS_THREADS)
     pass_kernel(const __grid_constant__ Batch batch, int items, int argument) {
+    await_last_kernel();
     int item = blockIdx.x * (PASS_THREADS / LANES) + threadIdx.x / LANES;
     int variant = blockIdx.z * MAX_GRID_HEIGHT + blockIdx.y;
     if (item < items && variant < batch.variants && (batch.round.controls[variant].todo & mask))

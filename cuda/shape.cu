@@ -48,7 +48,8 @@ size_t array_bytes(const Batch &batch, int blocks, int real_size) {
 
 // A block's part of the matrix, if its slices are of the mean size.
 size_t block_bytes(const Batch &batch, int blocks, int real_size) {
-    return (9 * real_size + sizeof(int)) * LANES * batch.mesh.ranks / batch.slices *
+    size_t entry = batch.matrix.split ? sizeof(float) : real_size;
+    return (9 * entry + sizeof(int)) * LANES * batch.mesh.ranks / batch.slices *
            block_slices(batch.slices, blocks);
 }
 

@@ -8,20 +8,21 @@ namespace {
 
 constexpr int THREADS = 512;
 
-// A rank in shared memory: its values, then its columns.
-constexpr int RANK_WORDS = (RANK_REALS * sizeof(real) + LANES * sizeof(int)) / sizeof(int);
+// A rank in shared memory: its entries, then its columns.
+template <typename Entry> constexpr int RANK_WORDS = (RANK_REALS * sizeof(Entry) + LANES * sizeof(int)) / sizeof(int);
 
-// How many entries have their loads under way together, as far as the registers allow. Those in shared memory
+// How many blocks have their loads under way together, as far as the registers allow. Those in shared memory
 // need no head start, so only their neighbours' values count.
-constexpr int STREAMED_DEPTH = sizeof(real) == 4 ? 5 : 2, RESIDENT_DEPTH = sizeof(real) == 4 ? 7 : 5;
+template <typename Entry> constexpr int STREAMED_DEPTH = sizeof(real) == 4 ? 5 : sizeof(Entry) == 4 ? 3 : 2;
+constexpr int RESIDENT_DEPTH = sizeof(real) == 4 ? 7 : 5;
 
 extern __shared__ __align__(16) int shared_memory[];
 
 // Only whole slices, so that a warp reads from one place.
-SHARED void load_resident(Team &team, View view, int shared_bytes) {
+template <typename Entry> SHARED void load_resident(Team &team, View view, int shared_bytes) {
     const int *rank_start = view.batch->mesh.rank_start;
     int slice = share_start(team, view.batch->slices, 0), end = share_start(team, view.batch->slices, 1);
-    int room = shared_bytes / (RANK_WORDS * sizeof(int));
+    int room = shared_bytes / (RANK_WORDS<Entry> * sizeof(int));
     team.first_slice = min(slice + static_cast<int>(threadIdx.x / LANES), view.batch->slices - 1);
     team.first_rank = rank_start[team.first_slice];
     team.first_length = view.batch->mesh.row_length[team.first_slice * LANES + threadIdx.x % LANES];
@@ -33,11 +34,12 @@ SHARED void load_resident(Team &team, View view, int shared_bytes) {
 #pragma unroll 2
     for (int rank = team.resident_first + threadIdx.x / LANES; rank < team.resident_end;
          rank += blockDim.x / LANES) {
-        int *to = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS;
-        store_mat3(
-            reinterpret_cast<real *>(to) + lane, LANES,
-            load_mat3(OWN(view, matrix.blocks) + static_cast<size_t>(rank) * RANK_REALS + lane, LANES));
-        to[RANK_WORDS - LANES + lane] = view.batch->mesh.columns[static_cast<size_t>(rank) * LANES + lane];
+        int *to = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS<Entry>;
+        const Entry *from = reinterpret_cast<const Entry *>(block_at(view, rank, 0));
+        UNROLLED
+        for (int k = 0; k < RANK_REALS; k += LANES)
+            reinterpret_cast<Entry *>(to)[k + lane] = __ldg(from + k + lane);
+        to[RANK_WORDS<Entry> - LANES + lane] = view.batch->mesh.columns[static_cast<size_t>(rank) * LANES + lane];
     }
 }
 
@@ -45,25 +47,43 @@ template <bool resident, typename Number> SHARED Number read(const Number *place
     return resident ? *place : __ldcs(place); // read once an iteration, so it should not displace the vectors
 }
 
-template <bool resident> SHARED Mat3 read_block(const real *at) {
-    auto row = [&](int i) {
-        return vec3(read<resident>(at + i * LANES), read<resident>(at + (i + 1) * LANES),
-                    read<resident>(at + (i + 2) * LANES));
-    };
-    return mat3(row(0), row(3), row(6));
+template <typename Entry> struct Block {
+    Entry at[9];
+
+    __device__ operator Mat3() const {
+        return mat3(vec3(at[0], at[1], at[2]), vec3(at[3], at[4], at[5]), vec3(at[6], at[7], at[8]));
+    }
+};
+
+template <bool resident, typename Entry> SHARED Block<Entry> read_block(const Entry *at) {
+    Block<Entry> block;
+    UNROLLED
+    for (int k = 0; k < 9; k++)
+        block.at[k] = read<resident>(at + k * LANES);
+    return block;
+}
+
+// A long row would wait for the memory too often in turn, with few lanes left to keep it busy.
+constexpr int LONG_ROW = 16, BLOCKS_AHEAD = 6;
+
+template <typename Entry> SHARED void expect_block(const Entry *values, const int *column) {
+    UNROLLED
+    for (int k = 0; k < 9; k++)
+        expect(values + k * LANES);
+    expect(column);
 }
 
 // Entries past a row's length are zero, so skipping them changes nothing.
-template <bool resident>
-SHARED Vec3 add_row(Vec3 y, const real *values, const int *columns, int length, Vector x, Vec3 own) {
-    constexpr int depth = resident ? RESIDENT_DEPTH : STREAMED_DEPTH,
-                  column_step = resident ? RANK_WORDS : LANES;
-    constexpr int value_step = resident ? RANK_WORDS * sizeof(int) / sizeof(real) : RANK_REALS;
+template <bool resident, typename Entry>
+SHARED Vec3 add_row(Vec3 y, const Entry *values, const int *columns, int length, Vector x, Vec3 own) {
+    constexpr int depth = resident ? RESIDENT_DEPTH : STREAMED_DEPTH<Entry>,
+                  column_step = resident ? RANK_WORDS<Entry> : LANES;
+    constexpr int value_step = (resident ? RANK_WORDS<Entry> * sizeof(int) : RANK_REALS * sizeof(real)) / sizeof(Entry);
     for (int left = length; left > 0;
          left -= depth, values += depth * value_step, columns += depth * column_step) {
         // Zeroed, since a register that is only written under a condition stays occupied all the time.
         int column[depth] = {};
-        Mat3 block[depth] = {};
+        Block<Entry> block[depth] = {};
         Vec3 other[depth] = {};
         UNROLLED
         for (int k = 0; k < depth; k++)
@@ -78,12 +98,31 @@ SHARED Vec3 add_row(Vec3 y, const real *values, const int *columns, int length, 
             if (k < left)
                 other[k] = load(x, column[k]);
         UNROLLED
+        for (int k = BLOCKS_AHEAD; k < BLOCKS_AHEAD + depth; k++)
+            if (!resident && length > LONG_ROW && k < left)
+                expect_block(values + k * value_step, columns + k * column_step);
+        UNROLLED
         for (int k = 0; k < depth; k++)
             if (k < left)
                 y = add_applied(y, resident ? read_block<true>(values + k * value_step) : block[k],
                                 sub(other[k], own));
     }
     return y;
+}
+
+template <typename Entry>
+SHARED Vec3 multiply_row(Team team, View view, MatrixPart part, int slice, Vector x, Vec3 own, Vec3 y) {
+    int lane = threadIdx.x % LANES;
+    // A warp's first slice is its only one on a small mesh, where waiting for these would show.
+    bool first = slice == team.first_slice;
+    int rank = first ? team.first_rank : __ldg(view.batch->mesh.rank_start + slice);
+    int length = first ? team.first_length : __ldg(view.batch->mesh.row_length + slice * LANES + lane);
+    if (part == PART_REMAINDER || rank >= team.resident_end)
+        return add_row<false>(y, reinterpret_cast<const Entry *>(part_at(view, part, rank, 0)) + lane,
+                              view.batch->mesh.columns + static_cast<size_t>(rank) * LANES + lane, length, x, own);
+    const int *at = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS<Entry>;
+    return add_row<true>(y, reinterpret_cast<const Entry *>(at) + lane, at + RANK_WORDS<Entry> - LANES + lane,
+                         length, x, own);
 }
 
 // Each block gets a copy of z and of the partial sums, which the others write into, and its own slices of the
@@ -112,6 +151,7 @@ SHARED CgArrays move_on_chip(Team team, View view) {
 template <bool on_chip, bool coupled>
 __global__ void __launch_bounds__(THREADS, 1)
     solve_kernel(const __grid_constant__ Batch batch, TeamShape shape) {
+    await_last_kernel();
     Team team = team_of(shape);
     team.on_chip = on_chip;
     FOR_TEAM_VARIANTS (batch, shape, variant) {
@@ -119,8 +159,11 @@ __global__ void __launch_bounds__(THREADS, 1)
             continue;
         View view = view_of(&batch, variant, SOLIDS_ANY);
         view.may_couple = coupled;
-        load_resident(team, view,
-                      shape.shared_bytes - shape.array_bytes); // a barrier follows before the first product
+        int room = shape.shared_bytes - shape.array_bytes; // a barrier follows before the first product
+        if (is_split(view))
+            load_resident<float>(team, view, room);
+        else
+            load_resident<real>(team, view, room);
         cg_solve(team, view, on_chip ? move_on_chip(team, view) : batch_cg_arrays(view));
     }
 }
@@ -137,6 +180,12 @@ SHARED Number *in_block([[maybe_unused]] Team team, Number *place, [[maybe_unuse
 
 } // namespace
 
+SHARED void crews_sum(real *values) {
+    UNROLLED
+    for (int half = CREW / 2; half > 0; half /= 2)
+        values[0] += __shfl_xor_sync(ALL_LANES, values[0], half);
+}
+
 SHARED bool team_on_chip(Team team) {
     return team.on_chip;
 }
@@ -152,23 +201,10 @@ SHARED void team_publish(Team team, double *place, double value) {
         *(team.on_chip ? in_block(team, place, lane) : place) = value;
 }
 
-SHARED void multiply_slice(Team team, View view, int slice, Vector x, const LaneVec3 *own, LaneVec3 *y) {
-    int lane = threadIdx.x % LANES;
-    // A warp's first slice is its only one on a small mesh, where waiting for these would show.
-    bool first = slice == team.first_slice;
-    int rank = first ? team.first_rank : __ldg(view.batch->mesh.rank_start + slice);
-    int length = first ? team.first_length : __ldg(view.batch->mesh.row_length + slice * LANES + lane);
-    Vec3 sum = lane_get(y, lane);
-    if (rank < team.resident_end) {
-        const int *at = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS;
-        sum = add_row<true>(sum, reinterpret_cast<const real *>(at) + lane, at + RANK_WORDS - LANES + lane,
-                            length, x, lane_get(own, lane));
-    } else {
-        sum = add_row<false>(sum, OWN(view, matrix.blocks) + static_cast<size_t>(rank) * RANK_REALS + lane,
-                             view.batch->mesh.columns + static_cast<size_t>(rank) * LANES + lane, length, x,
-                             lane_get(own, lane));
-    }
-    lane_set(y, lane, sum);
+SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vector x, const LaneVec3 *own,
+                           LaneVec3 *y) {
+    auto multiply = part == PART_WHOLE ? multiply_row<real> : multiply_row<float>;
+    lane_set(y, 0, multiply(team, view, part, slice, x, lane_get(own, 0), lane_get(y, 0)));
 }
 
 // A barrier always lies between two calls, so the parts are not overwritten while a warp still reads them.

@@ -41,6 +41,15 @@ struct Team {
     TilePlan first_plan;
 };
 
+// A kernel that was launched early, to hide the time that a launch takes, must call this before it reads
+// anything. The next one may then be launched in turn.
+SHARED void await_last_kernel() {
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
 SHARED Team team_of(TeamShape shape) {
     int block = blockIdx.x % shape.blocks;
     auto place = [&](int k) {
@@ -90,12 +99,15 @@ SHARED int next_in_share(Team team, int item, int count) {
     return next < share_start(team, count, 1) ? next : -1;
 }
 
+SHARED void expect(const void *place) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(place));
+}
+
 template <typename Number> SHARED void expect_slice(const Number *array, int stride, int count, int slice) {
     constexpr int lines = sizeof(Number) / 4, per_line = LANES / lines;
     int lane = threadIdx.x % LANES;
     if (lane < count * lines)
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(
-            array + (lane / lines * stride + slice * LANES + lane % lines * per_line)));
+        expect(array + (lane / lines * stride + slice * LANES + lane % lines * per_line));
 }
 
 template <typename Number> SHARED Number butterfly_sum(Number value) {
@@ -131,9 +143,13 @@ SHARED int lanes_scan(int *counts) {
 }
 
 // The place has one writer, so the order of the sum is fixed. The atomic only spares the wait for a load.
+SHARED void add_unawaited(double *place, double value) {
+    atomicAdd(place, value);
+}
+
 SHARED void accumulate(double *place, double value) {
     if (lanes_leader())
-        atomicAdd(place, value);
+        add_unawaited(place, value);
 }
 
 SHARED int shared_add(int *place, int value) {

@@ -6,7 +6,7 @@ contact: {friction: 0.3}
 bodies:
   cloth:
     mesh: {sheet: {size: [1, 1], cells: [127, 127]}, translate: [-0.5, 0.62, -0.5]}
-    material: {model: neo_hookean, young: 1.0e+5, poisson: 0.3, density: 200, thickness: 0.001}
+    material: {model: neo_hookean, young: 1.0e+5, poisson: 0.3, density: 200, thickness: 0.001, bending: 6}
     probes: [all]
 obstacles:
   floor: {plane: {point: [0, 0, 0], normal: [0, 1, 0]}, friction: 0.3}

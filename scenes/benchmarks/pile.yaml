@@ -9,7 +9,7 @@ output: {every: 10}
 bodies:
   c0:
     mesh: {box: &cube {size: [0.1, 0.1, 0.1], cells: [8, 8, 8]}, translate: [0.00, 0.02, 0.00]}
-    material: &gel {model: stable_neo_hookean, young: 1.0e+5, poisson: 0.4, density: 1000}
+    material: &gel {model: stable_neo_hookean, young: 129720.85, poisson: 0.362069, density: 1000}
   c1: {mesh: {box: *cube, translate: [0.00, 0.02, 0.12]}, material: *gel}
   c2: {mesh: {box: *cube, translate: [0.00, 0.02, 0.24]}, material: *gel}
   c3: {mesh: {box: *cube, translate: [0.03, 0.14, 0.02]}, material: *gel}

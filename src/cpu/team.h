@@ -113,6 +113,11 @@ SHARED void accumulate(double *place, double value) {
     *place += value;
 }
 
+// Likewise, from one lane.
+SHARED void add_unawaited(double *place, double value) {
+    *place += value;
+}
+
 // These two return what the place held before.
 SHARED int shared_add(int *place, int value) {
     return __atomic_fetch_add(place, value, __ATOMIC_RELAXED);

@@ -125,6 +125,9 @@ typedef struct {
 // An owner has at most so many slots for its point constraints, and a vertex also for its face constraints.
 enum { POINT_SLOTS = 4, FACE_SLOTS = 2 };
 
+// Of a face constraint, on quadratic faces.
+enum { MOST_FACE_MEMBERS = 128 };
+
 // The key of a constraint against an obstacle's part, or against a plane, which has none.
 SHARED double obstacle_key(int obstacle, int part) {
     return part < 0 ? -1.0 - obstacle : 1.0 + part;

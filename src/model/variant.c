@@ -160,16 +160,22 @@ static double speed_limit(const VariantBuilder *builder) {
     return real_min(1e3 * speed, 1e30);
 }
 
+// Times a squared frequency, it is the ratio of stiffness to mass in the matrix of a dynamic step.
+static double stiffness_weight(const VariantBuilder *builder) {
+    const Scene *scene = builder->scene;
+    double h = builder->variant->dt / (is_second_order(scene->solver.integrator) ? 2 : 1), damping = 0;
+    for (int b = 0; b < scene->body_count; b++)
+        damping = real_max(builder->parameters->damping[b].stiffness, damping);
+    return h * (h + damping);
+}
+
 // A multilevel iteration costs about two of Jacobi's, and wins once stiffness outweighs mass in the matrix.
 static bool wants_multilevel(const VariantBuilder *builder) {
     const Scene *scene = builder->scene;
     if (!may_use_multilevel(scene) || scene->solver.cg.preconditioner == PRECONDITIONER_MULTILEVEL)
         return may_use_multilevel(scene);
-    double h = builder->variant->dt / (is_second_order(scene->solver.integrator) ? 2 : 1), damping = 0;
-    for (int b = 0; b < scene->body_count; b++)
-        damping = real_max(builder->parameters->damping[b].stiffness, damping);
     bool stiff = scene->solver.integrator == INTEGRATOR_STATIC ||
-                 h * (h + damping) * builder->parameters->spectrum.typical_square > 400;
+                 stiffness_weight(builder) * builder->parameters->spectrum.typical_square > 400;
     // A sheet that drapes is in wrinkles and contacts, which the coarse levels know nothing of. They halve
     // its iterations only from about 100 x 100 nodes on.
     bool drapes = scene->obstacle_count && scene->solver.integrator != INTEGRATOR_STATIC &&
@@ -177,6 +183,24 @@ static bool wants_multilevel(const VariantBuilder *builder) {
     for (int b = 0; b < scene->body_count; b++)
         drapes &= builder->model->bodies[b].mesh.dimension < 3;
     return stiff && !drapes && builder->model->topology->slices >= 4;
+}
+
+// Rounded entries make the matrix a little unsymmetric, which stalls CG on a slender body unless mass bounds
+// the condition number. A matrix that fits in a cache has nothing to gain.
+static bool wants_split_matrix(const VariantBuilder *builder) {
+    const SceneSolver *solver = &builder->scene->solver;
+    return solver->precision == PRECISION_F64 && !integrator_is_explicit(solver->integrator) &&
+           solver->integrator != INTEGRATOR_STATIC && builder->model->topology->ranks > 400000 / LANES &&
+           stiffness_weight(builder) * builder->parameters->spectrum.frequency_square < 4e6;
+}
+
+// The result of a solve that is cut short depends on its start, which has always been 0. The guess's products
+// leave the couplings out.
+static bool wants_guesses(const VariantBuilder *builder) {
+    const SceneSolver *solver = &builder->scene->solver;
+    const Topology *t = builder->model->topology;
+    return !integrator_is_explicit(solver->integrator) && solver->cg.unconverged != UNCONVERGED_CONTINUE &&
+           !t->fixed.count.couplings && !t->surface.vertex_count && !t->free_count;
 }
 
 // Damping by stiffness grows with it. Forward Euler's step is set by damping in any case.
@@ -215,6 +239,8 @@ static void add_settings(VariantBuilder *builder) {
                              builder->first_contact_gauge,
                              builder->contact_gauges};
     p->multilevel = wants_multilevel(builder);
+    p->guesses = wants_guesses(builder);
+    p->splits_matrix = wants_split_matrix(builder);
 }
 
 static bool build(VariantBuilder *builder) {

@@ -78,7 +78,7 @@ static bool start_acceleration(Simulation *simulation, Error *error) {
         Stepper *stepper = &simulation->members[v].stepper;
         bool solved = stepper_check_state(stepper) && stepper_count_solve(stepper);
         stepper_keep_solves(stepper);
-        stepper->ledger.best_iterations = 0; // it says nothing of the steps' preconditioner
+        stepper->ledger.fresh_iterations = stepper->ledger.fresh_halvings = 0; // they say nothing of the steps' preconditioner
         if (!solved && !explain_fault(simulation, v, 0, error))
             return false;
     }

@@ -30,6 +30,9 @@ Control stepper_step_control(const Stepper *stepper, Integrator rule, double fro
     Control control = {.iterated = steps_are_iterated(stepper->variant),
                        .trapezoidal = rule == INTEGRATOR_NEWMARK,
                        .multilevel = stepper->variant->parameters->multilevel,
+                       .split = stepper->variant->parameters->splits_matrix,
+                       .guesses = stepper->variant->parameters->guesses,
+                       .first_step = stepper->ledger.step,
                        .time = ((double)stepper->ledger.step + to) * stepper->variant->dt,
                        .dt = dt,
                        .elapsed = dt,
@@ -76,21 +79,32 @@ unsigned stepper_solve_todo(Stepper *stepper) {
     Ledger *ledger = &stepper->ledger;
     if (!stepper->variant->parameters->multilevel || ledger->wasted_iterations <= stepper->coarse_cost)
         return DO_ASSEMBLE | DO_SOLVE;
-    ledger->best_iterations = ledger->wasted_iterations = 0;
+    ledger->fresh_iterations = ledger->fresh_halvings = ledger->wasted_iterations = 0;
     return DO_ASSEMBLE | DO_COARSEN | DO_SOLVE;
 }
 
-static void age_preconditioner(Ledger *ledger, int64_t iterations) {
-    if (iterations > 0 && (ledger->best_iterations == 0 || iterations < ledger->best_iterations))
-        ledger->best_iterations = iterations;
-    int64_t usual = ledger->best_iterations + ledger->best_iterations / 4 + 2;
-    ledger->wasted_iterations += iterations > usual ? iterations - usual : 0;
+// Solves go to different tolerances, so what counts is the iterations for each halving of the residual's square.
+// The first solves after a build set the pace. Later ones that beat it make up for those that do not.
+static void age_preconditioner(Stepper *stepper, const CgResult *cg) {
+    Ledger *ledger = &stepper->ledger;
+    double fall = cg->first_square / cg->residual_square;
+    if (cg->verdict == CG_NEGATIVE_CURVATURE || !isfinite(fall))
+        return;
+    int64_t halvings = fall > 1 ? ilogb(fall) : 0;
+    if (ledger->fresh_iterations < stepper->coarse_cost / 2 || ledger->fresh_halvings == 0) {
+        ledger->fresh_iterations += cg->iterations;
+        ledger->fresh_halvings += halvings;
+        return;
+    }
+    int64_t usual = halvings * ledger->fresh_iterations * 9 / (8 * ledger->fresh_halvings) + 1,
+            wasted = ledger->wasted_iterations + cg->iterations - usual;
+    ledger->wasted_iterations = wasted > 0 ? wasted : 0;
 }
 
 bool stepper_count_solve(Stepper *stepper) {
     const CgResult *cg = &stepper->outcome->cg;
     stepper->ledger.cg_iterations += cg->iterations;
-    age_preconditioner(&stepper->ledger, cg->iterations);
+    age_preconditioner(stepper, cg);
     if (cg->verdict == CG_NEGATIVE_CURVATURE) // Newton's business: the solve was not meant to go on
         return true;
     double residual = cg->rhs_square > 0 ? sqrt(cg->residual_square / cg->rhs_square) : 0;

@@ -21,8 +21,11 @@
     X(double, power) \
     X(double, force_scale) /* this and the next are the largest squared norms so far */ \
     X(double, displacement_scale) \
-    X(int64_t, best_iterations)   /* of the solves since the preconditioner was built; 0 for none */ \
-    X(int64_t, wasted_iterations) /* beyond that */ \
+    X(double, second_share)       /* the last substep's second correction, over its first */ \
+    X(double, third_share) \
+    X(int64_t, fresh_iterations)  /* of the first solves since the preconditioner was built */ \
+    X(int64_t, fresh_halvings)    /* of their residuals' squares */ \
+    X(int64_t, wasted_iterations) /* of later ones, beyond that pace */ \
     X(double, worst_penetration) \
     X(double, peak_energy) /* kinetic and elastic, of an iterated step */ \
     X(double, shift)       /* this and the next are as in TangentControl */ \
@@ -107,6 +110,7 @@ typedef struct {
     double least_slope; // of the corrections so far
     double smallest_j;  // of the last iterate
     double last_length; // of the correction before the present one
+    double lengths[3]; // of the first corrections
     double first_rhs;   // squared
     double residual, goal;
     NewtonContact contact;

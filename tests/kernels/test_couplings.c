@@ -33,7 +33,7 @@ static List random_list(const Simulation *simulation, int count) {
     for (int c = 0; c < count; c++) {
         int nodes = simulation->model->node_count, node = c % 2 ? 1 : c * 7 % nodes;
         for (int k = 0; k <= c % MOST_MEMBERS; k++, node = (node + nodes / MOST_MEMBERS - c % 3) % nodes) {
-            list.members[list.count.members] = (CouplingMember){t->row_of_node[node], c};
+            list.members[list.count.members] = (CouplingMember){t->row_of_node[node], c, 0};
             for (int j = 0; j < 4; j++)
                 list.weights[4 * list.count.members + j] = random_vector(1).x;
             list.count.members++;

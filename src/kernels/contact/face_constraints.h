@@ -12,56 +12,46 @@
 
 // One vertex's integrals, for each body that it faces.
 typedef struct {
-    int vertex, count;
+    int vertex;
     double whole; // of its shape function over all its faces
+    Rolls rolls;
     struct {
-        int other, members; // the latter is -1 once they have outgrown the slot
         double area;
         Point normal;
     } sums[FACE_SLOTS];
 } Mortar;
 
-// Returns their count, or -1 if there is no room.
-SHARED int merge_member(View view, ConstraintMember member, ConstraintMember *members, int count) {
-    int i = 0;
-    while (i < count && members[i].vertex != member.vertex)
-        i++;
-    if (i == view.batch->constraints.face_members)
-        return -1;
-    member.weight += i < count ? members[i].weight : 0;
-    members[i] = member;
-    return count + (i == count);
-}
-
-// Its place in the sums, or -1 if the vertex faces too many bodies.
-SHARED int sum_for(Mortar *mortar, int other) {
-    for (int k = 0; k < mortar->count; k++)
-        if (mortar->sums[k].other == other)
-            return k;
-    if (mortar->count == FACE_SLOTS)
-        return -1;
-    mortar->sums[mortar->count].other = other;
-    mortar->sums[mortar->count].members = 0;
-    mortar->sums[mortar->count].area = 0;
-    mortar->sums[mortar->count].normal = point(0, 0, 0);
-    return mortar->count++;
+SHARED void merge_member(View view, ConstraintMember member, ConstraintMember *members, Roll *roll) {
+    int before = roll->count, i = enrol(roll, member.vertex, view.batch->constraints.face_members);
+    if (i >= 0 && i == before)
+        members[i] = member;
+    else if (i >= 0)
+        add_unawaited(&members[i].weight, member.weight);
 }
 
 SHARED void add_overlap(View view, Mortar *mortar, int face, int nth, int corner) {
     const FaceOverlap *overlap = overlap_at(view, face, nth);
-    int k = overlap->members && overlap->areas[corner] > 0 ? sum_for(mortar, overlap->other) : -1;
+    int count = overlap->members, k = count && overlap->areas[corner] > 0 ? roll_for(&mortar->rolls, overlap->other) : -1;
     if (k < 0)
         return;
-    const OverlapMember *from = overlap_members(view, face, nth);
-    ConstraintMember *members = members_of(view, slot_of(view, mortar->vertex, POINT_SLOTS + k));
-    int count = overlap->members < 0 ? -1 : mortar->sums[k].members;
-    for (int i = 0; i < overlap->members && count >= 0; i++) {
-        ConstraintMember member = {from[i].vertex, from[i].weights[corner]};
-        count = merge_member(view, member, members, count);
-    }
-    mortar->sums[k].members = count;
     mortar->sums[k].area += overlap->areas[corner];
     mortar->sums[k].normal = point_add(mortar->sums[k].normal, overlap->normals[corner]);
+    if (count < 0)
+        mortar->rolls.of[k].count = -1;
+    const OverlapMember *from = overlap_members(view, face, nth);
+    ConstraintMember *members = members_of(view, slot_of(view, mortar->vertex, POINT_SLOTS + k));
+    for (int first = 0; first < count; first += MEMBERS_AT_ONCE) {
+        ConstraintMember some[MEMBERS_AT_ONCE];
+        UNROLLED
+        for (int i = 0; i < MEMBERS_AT_ONCE; i++) {
+            const OverlapMember *at = from + (first + i < count ? first + i : first);
+            some[i].vertex = at->vertex, some[i].weight = at->weights[corner];
+        }
+        UNROLLED
+        for (int i = 0; i < MEMBERS_AT_ONCE; i++)
+            if (first + i < count)
+                merge_member(view, some[i], members, mortar->rolls.of + k);
+    }
 }
 
 SHARED void integrate_face(View view, Mortar *mortar, int index, int corner) {
@@ -95,19 +85,22 @@ SHARED void write_face_constraint(View view, const Mortar *mortar, int k, Legacy
     ConstraintMember *members = members_of(view, slot);
     c->law.normal = unit_or_zero(mortar->sums[k].normal);
     c->body = vertex->body;
-    c->other = mortar->sums[k].other;
+    c->other = mortar->rolls.others[k];
     c->friction = body_pair(view, c->body, c->other).friction;
     c->area = mortar->sums[k].area;
-    c->members = mortar->sums[k].members;
+    c->members = mortar->rolls.of[k].count;
     c->drive = c->unseen = point(0, 0, 0);
-    c->base = 0;
-    double sum = 0;
-    for (int i = 1; i < c->members; i++) {
-        sum += members[i].weight /= c->area;
-        Point arm =
-            point_sub(vertex_of(view, members[i].vertex)->place, vertex_of(view, members[0].vertex)->place);
-        c->base += members[i].weight * point_dot(c->law.normal, arm);
+    double sum = 0, base = 0;
+    Point origin = vertex_of(view, members[0].vertex)->place, normal = c->law.normal;
+    OVERLAPPED
+    for (int i = 1; i < mortar->rolls.of[k].count; i++) {
+        Point arm = point_sub(vertex_of(view, members[i].vertex)->place, origin);
+        base += members[i].weight * point_dot(normal, arm);
     }
+    OVERLAPPED
+    for (int i = 1; i < mortar->rolls.of[k].count; i++)
+        sum += members[i].weight /= mortar->sums[k].area;
+    c->base = base / c->area;
     members[0].weight = -sum; // so that no rounding of the shapes lets a translation open the gap
     for (int i = 0; view.batch->surface.recesses && i < c->members; i++)
         c->base += members[i].weight * point_dot(c->law.normal, recess_of(view, members[i].vertex, 0));
@@ -117,7 +110,7 @@ SHARED void write_face_constraint(View view, const Mortar *mortar, int k, Legacy
     open_constraint(view, slot, legacy);
 }
 
-SHARED_COLD void renew_vertex(View view, int vertex) {
+SHARED void renew_vertex(View view, int vertex) {
     Legacy old[FACE_SLOTS];
     for (int k = 0; k < FACE_SLOTS; k++) {
         int slot = slot_of(view, vertex, POINT_SLOTS + k);
@@ -126,25 +119,38 @@ SHARED_COLD void renew_vertex(View view, int vertex) {
     }
     Mortar mortar;
     mortar.vertex = vertex;
-    mortar.count = 0;
+    mortar.rolls.count = 0;
     mortar.whole = 0;
+    memset(mortar.sums, 0, sizeof mortar.sums);
     integrate_star(view, &mortar);
-    for (int k = 0; k < mortar.count; k++) {
-        Legacy legacy = {1.0 + mortar.sums[k].other, {0, 0, 0}};
+    for (int k = 0; k < mortar.rolls.count; k++) {
+        Legacy legacy = {1.0 + mortar.rolls.others[k], {0, 0, 0}};
         for (int i = 0; i < FACE_SLOTS; i++)
             legacy = old[i].key == legacy.key ? old[i] : legacy;
         bool loaded = point_dot(legacy.force, legacy.force) > 0;
-        if (mortar.sums[k].members > 0 &&
+        if (mortar.rolls.of[k].count > 0 &&
             mortar.sums[k].area > (loaded ? LEAST_COVER / 4 : LEAST_COVER) * mortar.whole)
             write_face_constraint(view, &mortar, k, legacy);
     }
 }
 
+SHARED void renew_estimates(View view, int vertex) {
+    for (int k = 0; k < FACE_SLOTS; k++) {
+        int slot = slot_of(view, vertex, POINT_SLOTS + k);
+        if (multiplier_of(view, slot)->key != 0)
+            take_estimate(view, slot, legacy_of(view, slot), false);
+    }
+}
+
 SHARED void find_face_constraints(View view, int bundle, int argument) {
     (void)argument;
-    FOR_LANES (lane)
-        if (bundle * LANES + lane < view.batch->surface.meeting_vertices)
-            renew_vertex(view, bundle * LANES + lane);
+    FOR_LANES (lane) {
+        int vertex = bundle * LANES + lane;
+        if (vertex < view.batch->surface.meeting_vertices && keeps_overlaps(view))
+            renew_estimates(view, vertex);
+        else if (vertex < view.batch->surface.meeting_vertices)
+            renew_vertex(view, vertex);
+    }
 }
 
 #endif

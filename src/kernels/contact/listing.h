@@ -51,7 +51,7 @@ SHARED void place_constraints(View view, int item, int argument) {
 }
 
 SHARED void list_member(View view, int coupling, int member, int row, Point arm, double share) {
-    CouplingMember ends = {row, coupling};
+    CouplingMember ends = {row, coupling, 0};
     Pair weight = {narrowed(arm), (real)share};
     OWN(view, couplings.members)[member] = ends;
     store_pair(OWN(view, couplings.weights), member, weight);
@@ -78,12 +78,20 @@ SHARED int list_constraint(View view, int slot, int coupling, int member) {
     return member;
 }
 
+// Face constraints are the wide ones, and their owners come first. -1 if there are none.
+SHARED int last_bundle_with_faces(View view) {
+    return view.batch->surface.meeting_faces ? (view.batch->surface.meeting_vertices - 1) / LANES : -1;
+}
+
 SHARED void list_constraints(View view, int bundle, int argument) {
     (void)argument;
     if (couplings_overflow(view))
         return;
     int couplings[LANE_SLOTS], members[LANE_SLOTS];
-    scan_owners(view, bundle, couplings, members);
+    CouplingCount count = scan_owners(view, bundle, couplings, members);
+    if (bundle == last_bundle_with_faces(view) && lanes_leader())
+        *OWN(view, couplings.wide) =
+            view.batch->couplings.fixed + bundle_starts(view, false)[bundle] + count.couplings;
     FOR_LANES (lane) {
         int owner = bundle * LANES + lane,
             coupling =

@@ -18,6 +18,45 @@ typedef struct {
     double areas[4], own[FACE_ROOM][4], theirs[FACE_ROOM][4];
 } Segment;
 
+// The vertices of a list of members that is being merged. A GPU would wait for each look at the list itself.
+typedef struct {
+    int count; // -1 once they have outgrown their room
+    int vertices[MOST_FACE_MEMBERS];
+} Roll;
+
+// The vertex's place, which may be a new one; or -1.
+SHARED int enrol(Roll *roll, int vertex, int room) {
+    int place = roll->count;
+    OVERLAPPED
+    for (int i = 0; i < roll->count; i++)
+        place = roll->vertices[i] == vertex ? i : place;
+    if (place < 0 || place == room)
+        return roll->count = -1;
+    roll->vertices[place] = vertex;
+    roll->count += place == roll->count;
+    return place;
+}
+
+// A list for each body that a face or a vertex lies on.
+typedef struct {
+    int count, others[FACE_SLOTS];
+    Roll of[FACE_SLOTS];
+} Rolls;
+
+// Which one is that body's, or -1 if there are too many bodies.
+SHARED int roll_for(Rolls *rolls, int other) {
+    int k = 0;
+    while (k < rolls->count && rolls->others[k] != other)
+        k++;
+    if (k == FACE_SLOTS)
+        return -1;
+    if (k == rolls->count) {
+        rolls->others[rolls->count++] = other;
+        rolls->of[k].count = 0;
+    }
+    return k;
+}
+
 SHARED FaceOverlap *overlap_at(View view, int face, int k) {
     return OWN(view, constraints.overlaps) + (size_t)face * FACE_SLOTS + k;
 }
@@ -93,53 +132,42 @@ SHARED void integrate_segment(const Facing *facing, CellType type, CellType othe
         }
 }
 
-// Returns their count, or -1 if there is no room.
-SHARED int merge_node(View view, int vertex, const double weights[4], double factor, OverlapMember *members,
-                      int count) {
-    int i = 0;
-    while (i < count && members[i].vertex != vertex)
-        i++;
-    if (count < 0 || i == overlap_room(view))
-        return -1;
-    members[i].vertex = vertex;
+SHARED void merge_node(View view, int vertex, const double weights[4], double factor, OverlapMember *members,
+                       Roll *roll) {
+    int before = roll->count, i = enrol(roll, vertex, overlap_room(view));
+    if (i < 0)
+        return;
+    if (i == before) {
+        const OverlapMember fresh = {vertex, {0, 0, 0, 0}};
+        members[i] = fresh;
+    }
     UNROLLED
     for (int k = 0; k < 4; k++)
-        members[i].weights[k] = (i < count ? members[i].weights[k] : 0) + factor * weights[k];
-    return count + (i == count);
+        add_unawaited(&members[i].weights[k], factor * weights[k]);
 }
 
-// Its place among the face's overlaps, or -1 if the face lies on too many bodies.
-SHARED int overlap_with(View view, int face, int other) {
-    for (int k = 0; k < FACE_SLOTS; k++) {
-        FaceOverlap *overlap = overlap_at(view, face, k);
-        if (overlap->members == 0) {
-            memset(overlap, 0, sizeof *overlap);
-            overlap->other = other;
-        }
-        if (overlap->other == other)
-            return k;
-    }
-    return -1;
-}
+// One face's, so far.
+typedef struct {
+    Rolls rolls;
+    FaceOverlap overlaps[FACE_SLOTS];
+} FaceSums;
 
-SHARED void add_segment(View view, const Facing *facing, CellType type, CellType other) {
+SHARED void add_segment(View view, const Facing *facing, CellType type, CellType other, FaceSums *sums) {
     Segment segment = {{0}, {{0}}, {{0}}};
     integrate_segment(facing, type, other, &segment);
     int face = facing->own->face;
     bool counts = segment.areas[0] + segment.areas[1] + segment.areas[2] + segment.areas[3] > 1e-9;
-    int k = counts ? overlap_with(view, face, facing->theirs->body) : -1;
+    int k = counts ? roll_for(&sums->rolls, facing->theirs->body) : -1;
     if (k < 0)
         return;
-    FaceOverlap *overlap = overlap_at(view, face, k);
+    FaceOverlap *overlap = sums->overlaps + k;
     OverlapMember *members = overlap_members(view, face, k);
     const SurfaceFace *faces = view.batch->surface.faces;
-    int count = overlap->members;
     for (int a = 0; a < cell_node_count(type); a++)
-        count = merge_node(view, faces[face].vertices[a], segment.own[a], facing->area, members, count);
+        merge_node(view, faces[face].vertices[a], segment.own[a], facing->area, members, sums->rolls.of + k);
     for (int a = 0; a < cell_node_count(other); a++)
-        count = merge_node(view, faces[facing->theirs->face].vertices[a], segment.theirs[a], -facing->area,
-                           members, count);
-    overlap->members = count;
+        merge_node(view, faces[facing->theirs->face].vertices[a], segment.theirs[a], -facing->area, members,
+                   sums->rolls.of + k);
     UNROLLED
     for (int corner = 0; corner < 4; corner++) {
         double area = facing->area * segment.areas[corner];
@@ -148,8 +176,8 @@ SHARED void add_segment(View view, const Facing *facing, CellType type, CellType
     }
 }
 
-SHARED_COLD void add_any_segment(View view, const Facing *facing, CellType type, CellType other) {
-    add_segment(view, facing, type, other);
+SHARED_COLD void add_any_segment(View view, const Facing *facing, CellType type, CellType other, FaceSums *sums) {
+    add_segment(view, facing, type, other, sums);
 }
 
 // Only one side of a pair has constraints, since both together would lock it.
@@ -201,7 +229,7 @@ SHARED bool is_in_reach(View view, const Plate *own, const Plate *theirs, const 
     return common->count > 2 && least > -insets - depths && least < REACH_SHARE / INSET_SHARE * insets / 2;
 }
 
-SHARED void integrate_pair(View view, const Plate *own, Plate theirs) {
+SHARED void integrate_pair(View view, const Plate *own, Plate theirs, FaceSums *sums) {
     Facing facing;
     overlap_of(own->corners, theirs.corners, &facing.common);
     if (!is_in_reach(view, own, &theirs, &facing.common))
@@ -213,12 +241,12 @@ SHARED void integrate_pair(View view, const Plate *own, Plate theirs) {
     CellType type = view.batch->surface.faces[facing.own->face].type,
              other = view.batch->surface.faces[facing.theirs->face].type;
     if (type == CELL_TRI3 && other == CELL_TRI3) // as constants, these keep the sums in a GPU's registers
-        add_segment(view, &facing, CELL_TRI3, CELL_TRI3);
+        add_segment(view, &facing, CELL_TRI3, CELL_TRI3, sums);
     else
-        add_any_segment(view, &facing, type, other);
+        add_any_segment(view, &facing, type, other, sums);
 }
 
-SHARED void integrate_triangle(View view, int triangle) {
+SHARED void integrate_triangle(View view, int triangle, FaceSums *sums) {
     Plate own = plate_of(view, triangle);
     Simplex at = own.corners;
     Point ahead = point_scale(REACH_SHARE / INSET_SHARE * inset_of(view, triangle), own.normal);
@@ -230,22 +258,37 @@ SHARED void integrate_triangle(View view, int triangle) {
         SIFT(&near, other, owns_faces(view, triangle, other));
         SIFT(&near, other, may_lie_on(&own, plate_of(view, other)));
         for (int i = 0; i < near.count; i++)
-            integrate_pair(view, &own, plate_of(view, near.primitives[i]));
+            integrate_pair(view, &own, plate_of(view, near.primitives[i]), sums);
     }
+}
+
+SHARED void find_face_overlaps(View view, int index) {
+    FaceSums sums;
+    sums.rolls.count = 0;
+    memset(sums.overlaps, 0, sizeof sums.overlaps);
+    const SurfaceFace *face = view.batch->surface.faces + index;
+    for (int triangle = face->first; triangle < face->end; triangle++)
+        integrate_triangle(view, triangle, &sums);
+    for (int k = 0; k < FACE_SLOTS; k++) {
+        FaceOverlap *overlap = overlap_at(view, index, k);
+        if (k < sums.rolls.count) {
+            *overlap = sums.overlaps[k];
+            overlap->other = sums.rolls.others[k];
+        }
+        overlap->members = k < sums.rolls.count ? sums.rolls.of[k].count : 0;
+    }
+}
+
+// While something blocks the clear state's way, the step is far from its end, and the last ones will do.
+SHARED bool keeps_overlaps(View view) {
+    return view.control->contact.may_keep_overlaps && OWN(view, surface.shares)[SHARE_OF_WAY] < 1;
 }
 
 SHARED void find_overlaps(View view, int bundle, int argument) {
     (void)argument;
-    FOR_LANES (lane) {
-        int index = bundle * LANES + lane;
-        if (index >= view.batch->surface.meeting_faces)
-            continue;
-        for (int k = 0; k < FACE_SLOTS; k++)
-            overlap_at(view, index, k)->members = 0;
-        const SurfaceFace *face = view.batch->surface.faces + index;
-        for (int triangle = face->first; triangle < face->end; triangle++)
-            integrate_triangle(view, triangle);
-    }
+    FOR_LANES (lane)
+        if (bundle * LANES + lane < view.batch->surface.meeting_faces && !keeps_overlaps(view))
+            find_face_overlaps(view, bundle * LANES + lane);
 }
 
 #endif

@@ -98,6 +98,7 @@ SHARED Measure measure_of(View view, int slot) {
     const Constraint *c = constraint_of(view, slot);
     const ConstraintMember *members = members_of(view, slot);
     Point whole = move_of_free_sides(view, c), move = point_sub(point_add(whole, c->unseen), c->drive);
+    OVERLAPPED
     for (int i = 0; i < c->members; i++) {
         Point u = trial_displacement(view, members[i].vertex);
         whole = point_along(whole, members[i].weight, u);
@@ -154,14 +155,14 @@ SHARED double penalty_of(View view, int slot) {
     const ConstraintMember *members = members_of(view, slot);
     bool between_nodes = constraint_of(view, slot)->piece >= 0 && constraint_of(view, slot)->members > 1;
     double compliance = 0, squares = 0, free_squares = 0;
+    OVERLAPPED
     for (int i = 0; i < constraint_of(view, slot)->members; i++) {
         int row = vertex_of(view, members[i].vertex)->row;
-        double square = members[i].weight * members[i].weight;
+        double square = members[i].weight * members[i].weight, penalty = row_penalty(view, row, between_nodes);
+        bool held = (OWN(view, scene.tags)[row] & TAG_AXES) == TAG_AXES;
         squares += square;
-        if ((OWN(view, scene.tags)[row] & TAG_AXES) == TAG_AXES)
-            continue;
-        free_squares += square;
-        compliance += square / row_penalty(view, row, between_nodes);
+        free_squares += held ? 0 : square;
+        compliance += held ? 0 : square / penalty;
     }
     for (int side = 0; side < 2; side++) {
         const Freedom *freedom = freedom_of(view, side_of(constraint_of(view, slot), side));
@@ -196,28 +197,42 @@ SHARED double touching_gap(View view, int slot) {
                             : vertex_of(view, members_of(view, slot)->vertex)->inset);
 }
 
-// Completes a constraint that has its geometry and its members, or drops it if nothing could yield to it. One
-// that closes as the step begins is taken to stick, until there is an estimate of its force.
-SHARED void open_constraint(View view, int slot, Legacy legacy) {
+// One that closes as the step begins is taken to stick, until there is an estimate of its force.
+SHARED void take_estimate(View view, int slot, Legacy legacy, bool closes) {
     Constraint *c = constraint_of(view, slot);
-    c->unseen = point_add(c->unseen, move_by_ease(view, slot));
-    Multiplier multiplier = {legacy.key, legacy.force};
-    c->law.penalty = penalty_of(view, slot);
-    multiplier.key = c->law.penalty > 0 ? multiplier.key : 0;
-    multiplier.force = within_cone(multiplier.force, c->law.normal, c->friction);
+    Multiplier multiplier = {c->law.penalty > 0 ? legacy.key : 0,
+                             within_cone(legacy.force, c->law.normal, c->friction)};
     *multiplier_of(view, slot) = multiplier;
     if (!view.batch->implicit)
         return;
-    Measure measure = measure_of(view, slot);
-    Cushion cushion = cushion_at(view, slot);
-    double sunk = wide_min(wide_max(depth_at_start(c->law.normal, measure), 0), cushion.depth);
-    c->law.give = give_of(cushion, c->law.penalty, sunk, view.control->dt);
     double push = point_dot(multiplier.force, c->law.normal);
-    bool is_new = push == 0 && begins(view) && measure.gap <= touching_gap(view, slot);
+    bool is_new = push == 0 && closes;
     c->law.held = push > 0 || is_new;
     c->law.radius = is_new && c->friction > 0 ? (double)INFINITY : c->friction * push;
     c->law.expected = within_disc(point_across(legacy.force, c->law.normal), c->law.radius);
     c->law.expected = point_along(c->law.expected, push, c->law.normal);
+}
+
+// Between bodies a point constraint has only the depth of a core to give, and an estimate that is off by a
+// node's usual force must not use that up.
+enum { FIRMER_POINTS = 3 };
+
+// Completes a constraint that has its geometry and its members, or drops it if nothing could yield to it.
+SHARED void open_constraint(View view, int slot, Legacy legacy) {
+    Constraint *c = constraint_of(view, slot);
+    c->unseen = point_add(c->unseen, move_by_ease(view, slot));
+    c->law.penalty = penalty_of(view, slot) * (c->other >= 0 && c->area == 0 ? FIRMER_POINTS : 1);
+    bool closes = false;
+    if (view.batch->implicit) {
+        Cushion cushion = cushion_at(view, slot);
+        Measure measure = {0, {0, 0, 0}};
+        if (begins(view) || cushion.depth > 0)
+            measure = measure_of(view, slot);
+        double sunk = wide_min(wide_max(depth_at_start(c->law.normal, measure), 0), cushion.depth);
+        c->law.give = give_of(cushion, c->law.penalty, sunk, view.control->dt);
+        closes = begins(view) && measure.gap <= touching_gap(view, slot);
+    }
+    take_estimate(view, slot, legacy, closes);
 }
 
 SHARED void roll_doubles(View view, double *now, int count) {

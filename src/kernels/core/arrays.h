@@ -40,6 +40,8 @@ enum { CG_R, CG_Z, CG_P, CG_S, CG_X, SCRATCH_VECTORS };
 
 enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, TALLY_STRETCH = 1024, CARRIED_REALS = 7 };
 
+enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 + 1 };
+
 // How many pieces of a size it takes to hold a count.
 #define PIECES(count, size) (((count) + (size)-1) / (size))
 
@@ -119,7 +121,7 @@ enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, TALLY_STRETCH = 1024,
     ITEMS(uint32_t, pairs, COMMON, b->implicit ? t->pair_start[b->mesh.entries] : 0, t->pairs) \
     ITEMS(Law, laws, CONSTANT, m->material_count, p->laws) \
     REALS(corner_forces, SCRATCH, 3 * ((size_t)t->corner_count + 1), NULL) /* the last stays zero */ \
-    REALS(records, SCRATCH, b->implicit * 3 * t->record_count, NULL) /* of the tangents */ \
+    REALS(records, SCRATCH, b->implicit * t->record_count, NULL) /* of the tangents */ \
     REALS(carried, SCRATCH, m->may_iterate * CARRIED_REALS * t->point_count, NULL) \
     /* Of mixed cells: by lane, their means and volumes; by corner, the derivatives of volume times mean. */ \
     REALS(dilatations, SCRATCH, t->mixed * 3 * (size_t)t->bundles * LANES, NULL) \
@@ -288,13 +290,14 @@ enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, TALLY_STRETCH = 1024,
     ITEMS(int, member_start, CONSTANT, b->couplings.room + (b->couplings.room > 0), t->fixed.member_start) \
     REALS(stiffness, SCRATCH, COUPLING_STIFFNESS_REALS * (size_t)b->couplings.room, NULL) \
     REALS(forces, SCRATCH, 4 * (size_t)b->couplings.room, NULL) \
-    REALS(responses, SCRATCH, 4 * (size_t)b->couplings.room, NULL) /* to CG's direction */ \
+    ITEMS(int, wide, CONSTANT, b->couplings.room > 0, &t->fixed.count.couplings) /* the rest have few members */ \
     ITEMS(CouplingMember, members, CONSTANT, b->couplings.member_room, t->fixed.members) \
     REALS(weights, SCRATCH, 4 * (size_t)b->couplings.member_room, NULL) \
     /* Each row's members, in ascending order. */ \
     ITEMS(int, row_start, SCRATCH, b->couplings.room ? t->rows + 1 : 0, NULL) \
     ITEMS(int, row_members, SCRATCH, b->couplings.member_room, NULL) \
-    ITEMS(int, row_couplings, SCRATCH, b->couplings.member_room, NULL) /* theirs, which saves CG a look-up */ \
+    ITEMS(int, row_couplings, SCRATCH, b->couplings.member_room, NULL) /* theirs, which saves a look-up */ \
+    REALS(responses, SCRATCH, 4 * (size_t)b->couplings.member_room, NULL) /* at those places, to CG's direction */ \
     ITEMS(int, row_count, SCRATCH, b->couplings.room ? t->rows : 0, NULL) \
     ITEMS(int, slice_start, SCRATCH, b->couplings.room ? t->slices + 1 : 0, NULL)
 
@@ -315,11 +318,22 @@ enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, TALLY_STRETCH = 1024,
 // The matrix is applied as (A x)[i] = (own[i] + extra[i]) x[i] + sum of A[i][j] (x[j] - x[i]), plus the
 // couplings. Internal forces ignore a translation, and in this form rounding cannot make them notice one.
 #define MATRIX_TABLE(NUMBER, NODAL, REALS, ITEMS) \
+    NUMBER(bool, split, p->splits_matrix) /* see linear/entries.h */ \
     REALS(blocks, SCRATCH, b->implicit * 9 * b->mesh.entries, NULL) /* [ranks][9][LANES] */ \
+    NODAL(corrected_for, SCRATCH, b->matrix.split, NULL) /* the part of CG's x whose remainders r has */ \
     REALS(own, SCRATCH, b->implicit * t->rows, NULL) \
     REALS(extra, SCRATCH, m->may_iterate && (p->has_follower || t->free_count) ? 9 * (size_t)t->rows : 0, NULL) \
     NODAL(inverse_diagonal, SCRATCH, b->implicit, NULL) \
     ITEMS(double, cg_partials, SCRATCH, b->implicit * CG_SUMS * t->slices, NULL)
+
+// What CG starts from; see kernels/linear/cg_guess.h.
+#define GUESS_TABLE(NUMBER, NODAL, REALS, ITEMS) \
+    NUMBER(bool, kept, p->guesses) \
+    NODAL(latest, CACHED("latest_solution"), b->guess.kept, NULL) \
+    ITEMS(int64_t, latest_step, CACHED("latest_solution_step"), b->guess.kept, NULL) \
+    REALS(differences, CACHED("solution_differences"), b->guess.kept * GUESS_VECTORS * 3 * (size_t)t->rows, NULL) \
+    ITEMS(double, partials, SCRATCH, b->guess.kept * GUESS_SUMS * (size_t)t->slices, NULL) \
+    ITEMS(double, sums, SCRATCH, b->guess.kept * GUESS_SUMS, NULL)
 
 // The multilevel preconditioner. It has a middle level only if its groups are larger than slices.
 #define COARSE_TABLE(NUMBER, NODAL, REALS, ITEMS) \
@@ -390,6 +404,7 @@ enum { RIGID_MODES = 6, CG_SUMS = 3, SUBTOTAL_SIZE = 1024, TALLY_STRETCH = 1024,
     X(couplings, COUPLING_TABLE) \
     X(contact, CONTACT_TABLE) \
     X(matrix, MATRIX_TABLE) \
+    X(guess, GUESS_TABLE) \
     X(coarse, COARSE_TABLE) \
     X(totals, TOTAL_TABLE) \
     X(gauges, GAUGE_TABLE) \

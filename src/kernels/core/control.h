@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     double pressure_time; // at which the pressures in the matrix are taken
     double least_rhs;     // CG's tolerance is relative to at least this squared norm
+    double inflation;     // and to at least this multiple of the right-hand side's
     double share;         // of the last correction, that the trial state has taken
     double
         renewal; // how far DO_SEARCH takes the estimates of the constraints' forces towards what that expects
@@ -75,6 +76,7 @@ typedef struct {
 
 typedef struct {
     bool frozen;   // the constraints stay as they are
+    bool may_keep_overlaps; // of the faces; see contact/overlaps.h
     bool afresh;   // a search trusts no safe distance
     double tether; // a stiffness that ties each row to its place, in the matrix alone
 } ContactControl;
@@ -83,6 +85,8 @@ typedef struct {
     unsigned todo;
     bool iterated;    // Newton's method: exact tangents, and damping by the rate of strain
     bool multilevel;  // else Jacobi
+    bool split;       // the matrix; see linear/entries.h
+    bool guesses;     // a step's first solve starts from the last steps' solutions
     bool trapezoidal; // the step follows Newmark's rule
     int steps;        // of DO_EXPLICIT, from first_step
     int substeps;     // into which those are split, until the next look at the stiffness
@@ -104,7 +108,7 @@ typedef enum { CG_CONVERGED, CG_OUT_OF_ITERATIONS, CG_NEGATIVE_CURVATURE, CG_BRO
 typedef struct {
     CgVerdict verdict;
     int iterations;
-    double residual_square, rhs_square;
+    double residual_square, rhs_square, first_square; // the last is that of the residual at the start
     double slope; // right-hand side . solution
 } CgResult;
 

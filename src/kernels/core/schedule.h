@@ -124,7 +124,7 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
     X(tally_stretches, DO_FINISH, \
       OWNER_BUNDLES ? batch->gauges.most *PIECES(batch->couplings.room, TALLY_STRETCH) : 0, ONE_KIND) \
     X(tally_constraints, DO_FINISH, OWNER_BUNDLES ? batch->gauges.most : 0, ONE_KIND) \
-    X(measure_strides, DO_STRIDE, batch->cells.bundles, ONE_KIND) \
+    X(measure_strides, DO_STRIDE, batch->cells.bundles, EACH_KIND) \
     X(measure_shell_strides, DO_STRIDE, SHELL_SLICES, ONE_KIND) \
     X(inspect_cells, DO_INSPECT, batch->cells.bundles, ONE_KIND) \
     X(add_subtotals, TOTALLED, TOTAL_COUNT * batch->totals.subtotal_count, ONE_KIND) \

@@ -33,7 +33,7 @@ SHARED Mat3 diagonal_block(View view, int row) {
                                      coupled_column(view, row, vec3(0, 0, 1))));
     int first = view.batch->mesh.rank_start[row / LANES];
     for (int rank = first; rank < first + view.batch->mesh.row_length[row]; rank++)
-        block = mat3_sub(block, load_mat3(block_at(view, rank, row % LANES), LANES));
+        block = mat3_sub(block, load_block(view, rank, row % LANES));
     return symmetric_part(block);
 }
 

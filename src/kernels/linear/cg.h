@@ -1,4 +1,4 @@
-// A whole preconditioned conjugate gradient solve by one team, from x = 0.
+// A whole preconditioned conjugate gradient solve by one team.
 //
 // s = A p follows the same recurrence as p, so the product is taken of z, and an iteration needs two barriers
 // beside the preconditioner's and the couplings'. Every worker adds up the same partial sums, and so takes
@@ -7,64 +7,10 @@
 #define SINEW_KERNELS_LINEAR_CG_H
 
 #include "kernels/linear/block_jacobi.h"
-#include "kernels/linear/matrix.h"
+#include "kernels/linear/cg_couplings.h"
+#include "kernels/linear/cg_guess.h"
+#include "kernels/linear/cg_remainders.h"
 #include "kernels/linear/multilevel.h"
-
-// From the backend: adds to y the slice's sums of A[i][j] (x[j] - own[i]), in the order of the ranks.
-SHARED void multiply_slice(Team team, View view, int slice, Vector x, const LaneVec3 *own, LaneVec3 *y);
-
-// From the backend: `arrays` totals, each the lanes' sum of all TOTAL_PARTS parts of `count` partial sums.
-SHARED void team_totals(Team team, const double *partials, int count, int arrays, double *totals);
-
-// From the backend: whether it has moved the arrays.
-SHARED bool team_on_chip(Team team);
-
-// From the backend: stores that the whole team must see after the next barrier.
-SHARED void team_store(Team team, Vector vector, int row, Vec3 value);
-SHARED void team_publish(Team team, double *place, double value);
-
-enum { TOTAL_PARTS = LANES };
-
-// The tree of a total depends only on its count, not on who adds which part.
-SHARED double part_of_total(const double *partials, int count, int part) {
-    double sum[LANE_SLOTS];
-    FOR_LANES (lane) {
-        sum[SLOT(lane)] = 0;
-        OVERLAPPED
-        for (int i = part * LANES + lane; i < count; i += TOTAL_PARTS * LANES)
-            sum[SLOT(lane)] += partials[i];
-    }
-    return lanes_sum_wide(sum);
-}
-
-enum { SUM_CURVATURE, SUM_RESIDUAL, SUM_PRECONDITIONED };
-
-// A backend may move these closer to its workers. A worker reads only its own slices of all but z and the
-// partial sums.
-typedef struct {
-    Vector x, r, z, p, s, inverse_diagonal;
-    real *own;
-    uint32_t *tags;
-    double *partials;
-} CgArrays;
-
-typedef struct {
-    Team team;
-    View view;
-    CgArrays at;
-} Cg;
-
-SHARED CgArrays batch_cg_arrays(View view) {
-    CgArrays arrays = {
-        correction(view),           scratch_vector(view, CG_R), scratch_vector(view, CG_Z),
-        scratch_vector(view, CG_P), scratch_vector(view, CG_S), VECTOR(view, matrix.inverse_diagonal),
-        OWN(view, matrix.own),      OWN(view, scene.tags),      OWN(view, matrix.cg_partials)};
-    return arrays;
-}
-
-SHARED double *cg_partials(const Cg *cg, int sum) {
-    return cg->at.partials + sum * cg->view.batch->slices;
-}
 
 SHARED void cg_clear(const Cg *cg, int slice) {
     CgArrays at = cg->at;
@@ -75,18 +21,9 @@ SHARED void cg_clear(const Cg *cg, int slice) {
         store(at.x, row, vec3_zero());
         store(at.p, row, vec3_zero());
         store(at.s, row, vec3_zero());
+        if (is_split(cg->view))
+            store(VECTOR(cg->view, matrix.corrected_for), row, vec3_zero());
     }
-}
-
-// Leaves each coupling's response to z, for the rows to gather.
-SHARED void cg_couple(const Cg *cg) {
-    int count = coupling_count(cg->view).couplings;
-    FOR_SHARE (cg->team, bundle, PIECES(count, LANES))
-        FOR_LANES (lane)
-            if (bundle * LANES + lane < count)
-                store_pair(OWN(cg->view, couplings.responses), bundle * LANES + lane,
-                           response_to(cg->view, bundle * LANES + lane, cg->at.z));
-    team_sync(cg->team);
 }
 
 // Takes the last step in x, which was put off until p is loaded anyway, and makes the next direction.
@@ -95,18 +32,10 @@ SHARED void cg_direct(const Cg *cg, int slice, real last_alpha, real beta) {
     LaneVec3 own, product;
     expect_slice(scratch_vector(cg->view, CG_P).at, cg->view.batch->rows, team_on_chip(cg->team) ? 0 : 9,
                  slice); // and s and x
-    FOR_LANES (lane) {
-        lane_set(&own, lane, load(at.z, slice * LANES + lane));
-        lane_set(&product, lane, vec3_zero());
-    }
-    multiply_slice(cg->team, cg->view, slice, at.z, &own, &product);
-    if (cg->view.batch->matrix.extra)
+    multiply_entries(cg, slice, at.z, &own, &product);
+    if (cg->couplings)
         FOR_LANES (lane)
-            lane_add(&product, lane, extra_product(cg->view, slice * LANES + lane, lane_get(&own, lane)));
-    if (has_couplings(cg->view))
-        FOR_LANES (lane)
-            lane_add(&product, lane,
-                     gather_couplings(cg->view, slice * LANES + lane, OWN(cg->view, couplings.responses)));
+            lane_add(&product, lane, gather_responses(cg->view, slice * LANES + lane));
     double curvature[LANE_SLOTS];
     FOR_LANES (lane) {
         int row = slice * LANES + lane;
@@ -119,7 +48,7 @@ SHARED void cg_direct(const Cg *cg, int slice, real last_alpha, real beta) {
         store(at.s, row, s);
         curvature[SLOT(lane)] = wide_dot(p, s);
     }
-    team_publish(cg->team, cg_partials(cg, SUM_CURVATURE) + slice, lanes_sum_wide(curvature));
+    cg_publish(cg, SUM_CURVATURE, slice, curvature);
 }
 
 // Stores z, and the slice's shares of r . r and r . z.
@@ -196,15 +125,25 @@ SHARED void cg_update(const Cg *cg, real alpha, bool multilevel, double sums[2])
     team_totals(cg->team, cg_partials(cg, SUM_RESIDUAL), slices, 2, sums);
 }
 
-// Leaves the solution and its residual in the batch.
-SHARED void cg_last_step(const Cg *cg, real alpha) {
+// Leaves the solution and its residual in the batch, and returns the former's product with the right-hand
+// side.
+SHARED double cg_last_step(const Cg *cg, real alpha, bool remembered) {
     CgArrays at = cg->at, batch = batch_cg_arrays(cg->view);
-    FOR_SHARE (cg->team, slice, cg->view.batch->slices)
+    team_sync(cg->team); // others may still read the partial sums
+    FOR_SHARE (cg->team, slice, cg->view.batch->slices) {
+        double slope[LANE_SLOTS];
         FOR_LANES (lane) {
             int row = slice * LANES + lane;
-            store(batch.x, row, add_scaled(load(at.x, row), alpha, load(at.p, row)));
+            Vec3 x = add_scaled(load(at.x, row), alpha, load(at.p, row));
+            store(batch.x, row, x);
             store(batch.r, row, load(at.r, row));
+            if (remembered)
+                store(VECTOR(cg->view, guess.latest), row, x);
+            slope[SLOT(lane)] = wide_dot(free_part(at.tags[row], load(VECTOR(cg->view, state.residual), row)), x);
         }
+        cg_publish(cg, SUM_CURVATURE, slice, slope);
+    }
+    return cg_total(cg, SUM_CURVATURE);
 }
 
 // The worker that has the first slice spoils its part of the curvature, so that the whole team stops alike.
@@ -216,49 +155,81 @@ SHARED void cg_heed_stop(const Cg *cg, int iteration) {
             team_publish(cg->team, cg_partials(cg, SUM_CURVATURE), (double)NAN);
 }
 
-// It ends at negative curvature, where the quadratic has no minimum.
+// Where the recurrence stands.
+typedef struct {
+    double alpha; // of the step that x has yet to take
+    double last_rz;
+    double corrected; // the residual's square at the start, or at its last correction
+    CgResult result;
+} Recurrence;
+
+SHARED bool has_converged(const Cg *cg, const CgResult *result) {
+    double tolerance = OWN(cg->view, scene.settings)->cg_tolerance;
+    return isfinite(result->residual_square) &&
+           result->residual_square <= tolerance * tolerance * result->rhs_square;
+}
+
+SHARED bool is_over(const Cg *cg, const CgResult *result) {
+    return has_converged(cg, result) || result->iterations == OWN(cg->view, scene.settings)->cg_max_iterations;
+}
+
+SHARED bool correction_is_due(const Cg *cg, const Recurrence *at) {
+    return is_split(cg->view) && at->alpha != 0 &&
+           (is_over(cg, &at->result) || at->result.residual_square < FALL_BETWEEN_CORRECTIONS * at->corrected);
+}
+
+// Finds the next direction, and the step along it. False if there is none: at negative curvature the
+// quadratic has no minimum.
+SHARED bool cg_iterate(const Cg *cg, double rz, Recurrence *at) {
+    if (cg->couplings)
+        cg_couple(cg);
+    FOR_SHARE (cg->team, slice, cg->view.batch->slices)
+        cg_direct(cg, slice, (real)at->alpha, at->result.iterations ? (real)(rz / at->last_rz) : 0);
+    cg_heed_stop(cg, at->result.iterations);
+    double curvature = cg_total(cg, SUM_CURVATURE);
+    bool found = curvature > 0 && isfinite((real)(rz / curvature));
+    at->alpha = found ? rz / curvature : 0;
+    at->last_rz = rz;
+    at->result.iterations += found;
+    at->result.verdict = curvature <= 0 ? CG_NEGATIVE_CURVATURE : CG_BROKE_DOWN;
+    return found;
+}
+
+// Given r . r and r . z. False at the solve's end. After a correction, z has to be found anew.
+SHARED bool cg_go_on(const Cg *cg, const double sums[2], Recurrence *at) {
+    at->result.residual_square = sums[0];
+    bool corrects = correction_is_due(cg, at);
+    if (corrects) {
+        at->corrected = at->result.residual_square = correct_residual(cg, (real)at->alpha);
+        at->alpha = 0;
+    }
+    if (!is_over(cg, &at->result) && sums[1] > 0)
+        return corrects || cg_iterate(cg, sums[1], at);
+    at->result.verdict = has_converged(cg, &at->result) ? CG_CONVERGED
+                         : sums[1] > 0                  ? CG_OUT_OF_ITERATIONS
+                                                        : CG_BROKE_DOWN;
+    return false;
+}
+
 SHARED void cg_solve(Team team, View view, CgArrays arrays) {
-    const Cg cg = {team, view, arrays};
-    double tolerance = OWN(view, scene.settings)->cg_tolerance, alpha = 0, last_rz = 0;
-    int limit = OWN(view, scene.settings)->cg_max_iterations;
-    bool multilevel = view.control->multilevel;
-    CgResult result = {CG_BROKE_DOWN, 0, 0, 0, 0};
+    int couplings = has_couplings(view) ? coupling_count(view).couplings : 0;
+    const Cg cg = {team, view, arrays, couplings, couplings ? *OWN(view, couplings.wide) : 0};
     FOR_SHARE (team, slice, view.batch->slices)
         cg_clear(&cg, slice);
-    for (;; result.iterations++) {
-        double sums[2], curvature = 0;
-        cg_update(&cg, (real)alpha, multilevel, sums);
-        double rz = sums[1];
-        result.residual_square = sums[0];
-        if (result.iterations == 0)
-            result.rhs_square =
-                sums[0] < view.control->newton.least_rhs ? view.control->newton.least_rhs : sums[0];
-        bool converged = isfinite(sums[0]) && sums[0] <= tolerance * tolerance * result.rhs_square;
-        if (converged || result.iterations == limit || !(rz > 0)) {
-            result.verdict = converged ? CG_CONVERGED : rz > 0 ? CG_OUT_OF_ITERATIONS : CG_BROKE_DOWN;
-            break;
+    bool guesses = view.control->guesses && (view.control->todo & DO_BEGIN);
+    double rhs_square = guesses ? cg_guess(&cg) : 0, sums[2];
+    Recurrence at = {0, 0, 0, {CG_BROKE_DOWN, 0, 0, 0, 0, 0}};
+    do {
+        cg_update(&cg, (real)at.alpha, view.control->multilevel, sums);
+        if (at.result.iterations == 0) {
+            rhs_square = (guesses ? rhs_square : sums[0]) * wide_max(view.control->newton.inflation, 1);
+            at.result.rhs_square = wide_max(view.control->newton.least_rhs, rhs_square);
+            at.corrected = at.result.first_square = sums[0];
         }
-        if (has_couplings(view))
-            cg_couple(&cg);
-        FOR_SHARE (team, slice, view.batch->slices)
-            cg_direct(&cg, slice, (real)alpha, result.iterations ? (real)(rz / last_rz) : 0);
-        cg_heed_stop(&cg, result.iterations);
-        team_sync(team);
-        team_totals(team, cg_partials(&cg, SUM_CURVATURE), view.batch->slices, 1, &curvature);
-        bool negative = curvature <= 0;
-        alpha = negative ? 0 : rz / curvature;
-        bool broken = !isfinite((real)alpha);
-        alpha = broken ? 0 : alpha;
-        result.slope += alpha * rz;
-        if (negative || broken) {
-            result.verdict = negative ? CG_NEGATIVE_CURVATURE : CG_BROKE_DOWN;
-            break;
-        }
-        last_rz = rz;
-    }
-    cg_last_step(&cg, (real)alpha);
+    } while (cg_go_on(&cg, sums, &at));
+    at.result.slope = cg_last_step(&cg, (real)at.alpha, guesses && at.result.verdict == CG_CONVERGED);
     if (team_leader(team))
-        view.batch->round.outcomes[view.variant].cg = result;
+        view.batch->round.outcomes[view.variant].cg = at.result;
 }
 
 #endif

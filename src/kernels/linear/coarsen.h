@@ -5,6 +5,7 @@
 
 #include "kernels/linear/matrix.h"
 #include "kernels/linear/rigid_modes.h"
+#include "kernels/linear/six_by_six.h"
 #include "physics/math/rotation.h"
 
 SHARED Vec3 offset_between(View view, int row, int origin) {
@@ -108,7 +109,7 @@ SHARED RigidModes project_mode(View view, SliceRange loaded, SliceRange moved, i
             for (int rank = batch->mesh.rank_start[slice]; rank < batch->mesh.rank_start[slice + 1]; rank++) {
                 int other = batch->mesh.columns[(size_t)rank * LANES + lane];
                 if (range_has(moved, row) || range_has(moved, other))
-                    y = add_applied(y, load_mat3(block_at(view, rank, lane), LANES),
+                    y = add_applied(y, load_block(view, rank, lane),
                                     sub(mode_at(view, moved, mode, other), own));
             }
             if (has_couplings(view))
@@ -169,35 +170,6 @@ SHARED void project_groups(View view, int item, int argument) {
             publish(coarse_at(view, group * RIGID_MODES + k, j), (double)rigid_component(column, k));
 }
 
-typedef struct {
-    double at[RIGID_MODES][RIGID_MODES];
-} Mat6;
-
-// The inverse of a symmetric matrix, by Gauss-Jordan elimination. A mode whose pivot is not above its floor
-// is left out, with a zero row and column, so that the result is positive semi-definite whatever the matrix.
-SHARED Mat6 invert_modes(Mat6 m, const double *floors) {
-    UNROLLED
-    for (int k = 0; k < RIGID_MODES; k++) {
-        double inverse = m.at[k][k] > floors[k] ? 1 / m.at[k][k] : 0, column[RIGID_MODES];
-        UNROLLED
-        for (int i = 0; i < RIGID_MODES; i++)
-            column[i] = m.at[i][k];
-        UNROLLED
-        for (int i = 0; i < RIGID_MODES * RIGID_MODES; i += RIGID_MODES) {
-            UNROLLED
-            for (int j = 0; j < RIGID_MODES; j++)
-                m.at[i / RIGID_MODES][j] -= column[i / RIGID_MODES] * column[j] * inverse;
-        }
-        UNROLLED
-        for (int i = 0; i < RIGID_MODES; i++)
-            m.at[i][k] = m.at[k][i] = i == k ? -inverse : column[i] * inverse;
-    }
-    for (int i = 0; i < RIGID_MODES; i++)
-        for (int j = 0; j < RIGID_MODES; j++)
-            m.at[i][j] = -m.at[i][j];
-    return m;
-}
-
 // Leaves out the modes that an aggregate does not really have: those that supports hold, or a line's twist.
 SHARED Mat6 invert_own_modes(Mat6 m) {
     double floors[RIGID_MODES];
@@ -206,7 +178,7 @@ SHARED Mat6 invert_own_modes(Mat6 m) {
         floors[k] = 1e-6 * (fabs(m.at[first][first]) + fabs(m.at[first + 1][first + 1]) +
                             fabs(m.at[first + 2][first + 2]));
     }
-    return invert_modes(m, floors);
+    return invert_above_floors(m, floors);
 }
 
 SHARED void invert_slices(View view, int slice, int argument) {
@@ -252,7 +224,7 @@ SHARED double *panel(View view, int index) {
 
 SHARED void eliminate_panel(View view, int item, int group) {
     int first = group * RIGID_MODES;
-    Mat6 pivot = invert_modes(coarse_block(view, group), OWN(view, coarse.floors) + first);
+    Mat6 pivot = invert_above_floors(coarse_block(view, group), OWN(view, coarse.floors) + first);
     FOR_LANES (lane) {
         int i = item * LANES + lane;
         bool inside = i / RIGID_MODES == group;

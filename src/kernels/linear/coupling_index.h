@@ -105,9 +105,11 @@ SHARED void sort_members(View view, int slice, int argument) {
         const int *start = OWN(view, couplings.row_start) + slice * LANES + lane;
         sort_integers(OWN(view, couplings.row_members) + start[0], start[1] - start[0]);
         OVERLAPPED
-        FOR_ROW_MEMBERS (view, slice * LANES + lane, place)
-            OWN(view, couplings.row_couplings)
-        [place] = OWN(view, couplings.members)[OWN(view, couplings.row_members)[place]].coupling;
+        FOR_ROW_MEMBERS (view, slice * LANES + lane, place) {
+            int index = OWN(view, couplings.row_members)[place];
+            OWN(view, couplings.row_couplings)[place] = OWN(view, couplings.members)[index].coupling;
+            OWN(view, couplings.members)[index].place = place;
+        }
     }
 }
 

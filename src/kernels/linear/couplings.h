@@ -92,32 +92,51 @@ SHARED Member row_member_at(View view, int place) {
     return member;
 }
 
-// K g
-SHARED Pair coupling_response(View view, int coupling, Pair measure) {
+typedef struct {
+    Mat3 block;
+    real number;
+} CouplingStiffness;
+
+SHARED CouplingStiffness coupling_stiffness(View view, int coupling) {
     const real *k = OWN(view, couplings.stiffness) + (size_t)coupling * COUPLING_STIFFNESS_REALS;
-    Pair response = {apply(load_mat3(k, 1), measure.vector), k[9] * measure.number};
+    CouplingStiffness stiffness = {load_mat3(k, 1), k[9]};
+    return stiffness;
+}
+
+// K g
+SHARED Pair apply_stiffness(CouplingStiffness k, Pair measure) {
+    Pair response = {apply(k.block, measure.vector), k.number * measure.number};
     return response;
 }
 
-// This and the next look up several members before they use any, since a GPU would wait for each in turn.
-SHARED Pair response_to(View view, int coupling, Vector x) {
+SHARED Pair coupling_response(View view, int coupling, Pair measure) {
+    return apply_stiffness(coupling_stiffness(view, coupling), measure);
+}
+
+// Of every `step`th member from the `nth`. This and the next look up several members before they use any, since
+// a GPU would wait for each in turn.
+SHARED Pair measure_members(View view, int coupling, int nth, int step, Vector x) {
     Pair measure = {vec3_zero(), 0};
     const int *start = OWN(view, couplings.member_start) + coupling;
-    for (int first = start[0], last = start[1] - 1; first <= last; first += MEMBERS_AT_ONCE) {
+    for (int first = start[0] + nth, end = start[1]; first < end; first += step * MEMBERS_AT_ONCE) {
         Member members[MEMBERS_AT_ONCE];
         Vec3 moves[MEMBERS_AT_ONCE];
         UNROLLED
         for (int k = 0; k < MEMBERS_AT_ONCE; k++) {
-            members[k] = member_at(view, first + k < last ? first + k : last);
+            members[k] = member_at(view, first + step * k < end ? first + step * k : first);
             moves[k] = load(x, members[k].row);
         }
         UNROLLED
         for (int k = 0; k < MEMBERS_AT_ONCE; k++) {
             Pair more = add_weighted(measure, members[k].weight, moves[k]);
-            measure = first + k <= last ? more : measure;
+            measure = first + step * k < end ? more : measure;
         }
     }
-    return coupling_response(view, coupling, measure);
+    return measure;
+}
+
+SHARED Pair response_to(View view, int coupling, Vector x) {
+    return coupling_response(view, coupling, measure_members(view, coupling, 0, 1, x));
 }
 
 // The row's sum of W' f, from an array of each coupling's f.

@@ -8,13 +8,22 @@ SHARED void assemble_blocks(View view, int rank, int argument) {
     (void)argument;
     int slice = view.batch->mesh.rank_slice[rank];
     FOR_LANES (lane)
-        store_mat3(block_at(view, rank, lane), LANES,
-                   terms_block(view, (size_t)rank * LANES + lane, slice * LANES + lane));
+        store_block(view, rank, lane, terms_block(view, (size_t)rank * LANES + lane, slice * LANES + lane));
 }
 
 // An indefinite tangent may have a negative diagonal, and the preconditioner must not.
 SHARED real reciprocal_size(real x) {
     return x == 0 ? 0 : 1 / real_abs(x);
+}
+
+SHARED void subtract_diagonals(View view, MatrixPart part, int slice, LaneVec3 *sums) {
+    int end = view.batch->mesh.rank_start[slice + 1];
+    OVERLAPPED
+    for (int rank = view.batch->mesh.rank_start[slice]; rank < end; rank++)
+        FOR_LANES (lane) {
+            Mat3 block = load_entries(view, part, rank, lane);
+            lane_add(sums, lane, vec3(-block.x.x, -block.y.y, -block.z.z));
+        }
 }
 
 SHARED void assemble_diagonal(View view, int slice, int argument) {
@@ -33,14 +42,10 @@ SHARED void assemble_diagonal(View view, int slice, int argument) {
     if (has_couplings(view))
         FOR_LANES (lane)
             lane_add(&diagonal, lane, coupled_diagonal(view, slice * LANES + lane));
-    int end = view.batch->mesh.rank_start[slice + 1];
-    OVERLAPPED
-    for (int rank = view.batch->mesh.rank_start[slice]; rank < end; rank++) {
-        const real *values = OWN(view, matrix.blocks) + (size_t)rank * RANK_REALS;
-        FOR_LANES (lane)
-            lane_add(&diagonal, lane,
-                     vec3(-values[lane], -values[4 * LANES + lane], -values[8 * LANES + lane]));
-    }
+    if (is_split(view))
+        subtract_diagonals(view, PART_ROUNDED, slice, &diagonal);
+    else
+        subtract_diagonals(view, PART_WHOLE, slice, &diagonal);
     FOR_LANES (lane) {
         int row = slice * LANES + lane;
         Vec3 d = lane_get(&diagonal, lane);
@@ -64,7 +69,7 @@ SHARED Vec3 row_product(View view, int row, Vector x) {
     int lane = row % LANES, first = view.batch->mesh.rank_start[row / LANES];
     Vec3 own = load(x, row), y = own_product(view, row, own);
     for (int rank = first; rank < first + view.batch->mesh.row_length[row]; rank++)
-        y = add_applied(y, load_mat3(block_at(view, rank, lane), LANES),
+        y = add_applied(y, load_block(view, rank, lane),
                         sub(load(x, view.batch->mesh.columns[(size_t)rank * LANES + lane]), own));
     return has_couplings(view) ? add(y, coupled_product(view, row, x)) : y;
 }

@@ -246,7 +246,7 @@ static void adopt(ContactSurface *surface, Collector *collector, Pool *pool) {
     for (SurfaceFace *face = surface->faces; face < surface->faces + surface->face_count; face++) {
         face->first += vertices + edges;
         face->end += vertices + edges;
-        int members = cell_node_count(face->type) > 4 ? 128 : 48;
+        int members = cell_node_count(face->type) > 4 ? MOST_FACE_MEMBERS : 48;
         surface->face_members = members > surface->face_members ? members : surface->face_members;
     }
     free(collector->edges.items);

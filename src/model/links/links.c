@@ -11,7 +11,7 @@ typedef struct {
 // One coupling of the rows of these points.
 static void couple_points(CouplingList *list, const Links *links, int first, int end) {
     for (int i = links->points[first].first; i < links->points[end - 1].end; i++)
-        LIST_PUSH(&list->members, (CouplingMember){links->shares[i].row, (int)list->starts.count - 1});
+        LIST_PUSH(&list->members, (CouplingMember){links->shares[i].row, (int)list->starts.count - 1, 0});
     LIST_PUSH(&list->starts, (int)list->members.count);
 }
 

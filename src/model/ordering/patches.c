@@ -120,7 +120,7 @@ static void couple_patches(Model *model) {
                 const SolidBlock *block = block_of_lane(t, lane);
                 int row = t->cell_rows[corner_at(block, lane - block->first_bundle * LANES, a)];
                 if (listed_by[row] != patch + 1)
-                    LIST_PUSH(&members, (CouplingMember){row, patch});
+                    LIST_PUSH(&members, (CouplingMember){row, patch, 0});
                 listed_by[row] = patch + 1;
             }
         patches->member_start[patch + 1] = (int)members.count;

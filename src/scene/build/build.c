@@ -10,8 +10,8 @@ static SceneCurve build_curve(const Value *curve, Pool *pool) {
     return (SceneCurve){curve->name, curve->count, (const double(*)[2])points, false};
 }
 
-static SceneSolver build_solver(const Value *settings, bool has_contact) {
-    const Value *cg = value_get(settings, "cg"), *newton = value_get(settings, "newton");
+static SceneSolver build_solver(const Value *scene, bool has_contact) {
+    const Value *settings = value_get(scene, "solver"), *cg = value_get(settings, "cg"), *newton = value_get(settings, "newton");
     SceneSolver solver = {
         .integrator = (Integrator)value_number(settings, "integrator"),
         .precision = (Precision)value_number(settings, "precision"),
@@ -28,7 +28,7 @@ static SceneSolver build_solver(const Value *settings, bool has_contact) {
     solver.newton.tolerance =
         asked ? value_number(newton, "tolerance") : default_newton_tolerance(solver.precision);
     solver.newton.max_iterations =
-        asked ? (int)value_number(newton, "max_iterations") : DEFAULT_NEWTON_ITERATIONS;
+        asked ? (int)value_number(newton, "max_iterations") : default_newton_iterations(scene);
     return solver;
 }
 
@@ -65,7 +65,7 @@ void scene_build(Scene *scene) {
     scene->time = build_time(value_get(root, "time"), pool);
     BUILD_EACH(scene->obstacles, scene->obstacle_count, value_get(root, "obstacles"), build_obstacle, pool);
     scene->contact = build_contact(value_get(root, "contact"), pool);
-    scene->solver = build_solver(value_get(root, "solver"), scene_has_contact(scene));
+    scene->solver = build_solver(root, scene_has_contact(scene));
     scene->output = build_output(value_get(root, "output"));
     BUILD_EACH(scene->curves, scene->curve_count, value_get(root, "curves"), build_curve, pool);
     BUILD_EACH(scene->bodies, scene->body_count, value_get(root, "bodies"), build_body, pool);

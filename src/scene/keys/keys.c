@@ -57,7 +57,7 @@ static const Type cg = {RECORD(cg_keys)};
 
 static const Key newton_keys[] = {
     {"tolerance", &fraction, DERIVED("1e-6; in f32 1e-3"), ALWAYS, "The residual to reach, relative to the forces."},
-    {"max_iterations", &count, DEFAULT(SPELT(DEFAULT_NEWTON_ITERATIONS)), ALWAYS, "The most iterations before the step is cut."},
+    {"max_iterations", &count, DERIVED("50; with `contact` 200"), ALWAYS, "The most iterations before the step is cut."},
 };
 static const Type newton_settings = {RECORD(newton_keys)};
 static const char *const newton_names[] = {[NEWTON_AUTO] = "auto", [NEWTON_LINEARIZED] = "linearized"};

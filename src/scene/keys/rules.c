@@ -11,6 +11,11 @@ double default_newton_tolerance(Precision precision) {
     return precision == PRECISION_F32 ? 1e-3 : 1e-6;
 }
 
+// Where bodies slide over each other's rims, or a cloth folds, half a step takes nearly as many as a whole.
+int default_newton_iterations(const Value *scene) {
+    return value_get(scene, "contact") ? 200 : 50;
+}
+
 void rule_solver(Checker *checker, Value *solver) {
     const Value *integrator = value_get_valid(solver, "integrator");
     Value *mass = value_get_valid(solver, "mass"), *newton = value_get_valid(solver, "newton");
@@ -228,6 +233,9 @@ void rule_scene(Checker *checker, Value *scene) {
     if (bodies && (obstacles || pairs || value_get(scene, "ties")))
         check_column_names(checker, bodies, obstacles, pairs, value_get(scene, "ties"));
     check_linearized(checker, value_get(scene, "solver"), obstacles, value_get(scene, "contact"));
+    Value *newton = value_get_valid(value_get(scene, "solver"), "newton");
+    if (newton && newton->items && !value_get(newton, "max_iterations"))
+        value_fill(newton, "max_iterations")->number = default_newton_iterations(scene);
     check_contact(checker, scene);
     check_links(checker, scene);
     check_start(checker, value_get_valid(scene, "start"), bodies);

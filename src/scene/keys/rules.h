@@ -7,7 +7,6 @@
 #include "scene/scene.h"
 
 #define SCENE_MAX_STEPS 1e15
-#define DEFAULT_NEWTON_ITERATIONS 50
 
 void rule_solver(Checker *checker, Value *solver);
 void rule_curve(Checker *checker, Value *points);
@@ -27,6 +26,7 @@ void rule_scene(Checker *checker, Value *scene);
 double steps_to_cover(double duration, double dt);
 
 double default_newton_tolerance(Precision precision);
+int default_newton_iterations(const Value *scene);
 
 // A part of rule_scene.
 void check_contact(Checker *checker, Value *scene);

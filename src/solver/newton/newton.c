@@ -40,6 +40,16 @@ static double trend_share(const Stepper *stepper) {
     return is_static(stepper) && drive.moves && !may_fall(stepper) ? drive.steadiness : 0;
 }
 
+// A solve need not be much closer than the next correction will be long, which the last substep foretells
+// (after Eisenstat and Walker 1996). This is the factor by which the square of the first right-hand side may
+// count as larger. With contact, constraints_plan_solve sees to that.
+static double inflation_for(const Stepper *stepper, int iteration) {
+    const Ledger *ledger = &stepper->ledger;
+    double next = iteration == 0 ? ledger->second_share : iteration == 1 ? ledger->third_share : 0,
+           factor = real_min(next / 10, 0.01) / solver_of(stepper)->cg.tolerance;
+    return has_contact(stepper) || !(factor > 1) ? 0 : factor * factor;
+}
+
 // With `again`, from where the last one began.
 static void begin_substep(Stepper *stepper, Integrator rule, bool again) {
     Newton *newton = &stepper->newton;
@@ -56,6 +66,7 @@ static void begin_substep(Stepper *stepper, Integrator rule, bool again) {
     control->prediction.trend = again ? 0 : trend_share(stepper);
     control->iterated = true;
     control->newton.tangent = tangent_of(stepper, false);
+    control->newton.inflation = inflation_for(stepper, 0);
     control->newton.pressure_time = control->time - control->dt; // what the stress at the start balances
     control->todo = DO_BEGIN | (again ? DO_RETRY : 0) | (stepper->kept ? 0 : DO_KEEP) | DO_EVALUATE |
                     (has_contact(stepper) ? DO_RENEW : solve_todo(stepper));
@@ -168,7 +179,7 @@ static void take_correction(Stepper *stepper) {
     ledger->newton_iterations++;
     ledger->shift = ledger->shift > LEAST_SHIFT ? ledger->shift / SHIFT_FACTOR : 0;
     if (first)
-        newton->first_rhs = cg->rhs_square;
+        newton->first_rhs = cg->rhs_square / real_max(stepper->control->newton.inflation, 1);
     else
         watch_progress(stepper, cg->slope);
     newton->solve_was_whole = cg->verdict == CG_CONVERGED;
@@ -244,7 +255,9 @@ static void ask_for_solve(Stepper *stepper) {
     // Later solves only refine the substep's increment, whose right-hand side was the first one's. They still
     // go well below what Newton's method needs.
     double enough = newton->goal / 10 / solver_of(stepper)->cg.tolerance;
-    control->newton.least_rhs = real_min(enough * enough, newton->first_rhs);
+    control->newton.least_rhs = real_max(real_min(enough * enough, newton->first_rhs),
+                                         inflation_for(stepper, newton->iteration) * newton->first_rhs);
+    control->newton.inflation = 0;
     if (has_contact(stepper))
         constraints_plan_solve(stepper);
     control->newton.pressure_time = control->time;
@@ -295,6 +308,8 @@ static void judge_constraints(Stepper *stepper) {
 static void judge_trial(Stepper *stepper) {
     Newton *newton = &stepper->newton;
     bool sound = stepper_check_state(stepper), converged = sound && has_converged(stepper);
+    if (newton->iteration <= (int)COUNT_OF(newton->lengths))
+        newton->lengths[newton->iteration - 1] = sqrt(stepper->outcome->totals[TOTAL_CORRECTION]);
     double share = converged ? newton->share : search_line(stepper, sound);
     if (share == 0) {
         cut_step(stepper, sound ? FAULT_NEWTON : stepper->fault);
@@ -349,6 +364,9 @@ static void account_substep(Stepper *stepper) {
     if (!ledger->coarse_step && hides_contact_forces(stepper))
         ledger->coarse_step = ledger->step + 1;
     watch_chatter(stepper);
+    const double *lengths = stepper->newton.lengths;
+    ledger->second_share = lengths[0] > 0 ? lengths[1] / lengths[0] : 0;
+    ledger->third_share = lengths[0] > 0 ? lengths[2] / lengths[0] : 0;
     ledger->force_scale = force_scale(stepper);
     ledger->displacement_scale = real_max(totals[TOTAL_DISPLACEMENT], ledger->displacement_scale);
     stepper_keep_solves(stepper);

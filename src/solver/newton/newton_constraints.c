@@ -9,8 +9,9 @@ static const double SETTLED = 1e-3;
 // Iterations that a step may take before it counts as a hard one.
 enum { USUAL_ITERATIONS = 10 };
 
-// The share of its residual that a solve may leave while the constraints still change.
-static const double ROUGH = 0.01;
+// The share of its residual that a solve may leave while the constraints still change. Without mass, a
+// small residual can stand for a long way.
+static const double ROUGH = 0.01, ROUGH_WITH_MASS = 0.03;
 
 static double contact_forces(const Stepper *stepper) {
     return sqrt(stepper->outcome->totals[TOTAL_CONTACT_FORCE]);
@@ -53,7 +54,7 @@ void constraints_plan_solve(Stepper *stepper) {
     Control *control = stepper->control;
     double residual = sqrt(totals[TOTAL_RESIDUAL]);
     double forces = sqrt(real_max(stepper->ledger.force_scale, totals[TOTAL_INERTIAL]));
-    double rhs = ROUGH * real_min(residual, forces) / solver_of(stepper)->cg.tolerance;
+    double rhs = (is_static(stepper) ? ROUGH : ROUGH_WITH_MASS) * real_min(residual, forces) / solver_of(stepper)->cg.tolerance;
     stepper->newton.contact.solved_forces = contact_forces(stepper);
     control->contact.tether = tether_for(stepper, residual);
     if (!control->contact.frozen && contact_forces(stepper) > 0 && !rounding_hides(stepper, residual))
@@ -66,12 +67,19 @@ static double renewal_of(const Stepper *stepper) {
     return stepper->newton.iteration > USUAL_ITERATIONS ? 0.5 : 1;
 }
 
+// The first corrections move the faces most. Later ones add up, and point constraints may keep a step from
+// its end for long.
+static bool may_keep_overlaps(const Stepper *stepper) {
+    return stepper->newton.iteration > 2 && stepper->newton.iteration % 4 != 0;
+}
+
 bool constraints_ask_for_search(Stepper *stepper, bool balanced) {
     Control *control = stepper->control;
     if (control->contact.frozen && !balanced)
         return false;
     control->newton.share = stepper->newton.share;
     control->newton.renewal = renewal_of(stepper);
+    control->contact.may_keep_overlaps = may_keep_overlaps(stepper);
     control->todo = control->contact.frozen ? DO_SEARCH : DO_RENEW | DO_ROWS;
     return true;
 }

@@ -1,0 +1,96 @@
+// What the parts of a CG solve share: the team, its arrays, and what they need of a backend.
+#ifndef SINEW_KERNELS_LINEAR_CG_TEAM_H
+#define SINEW_KERNELS_LINEAR_CG_TEAM_H
+
+#include "kernels/linear/matrix.h"
+
+// From the backend: adds to y the slice's sums of A[i][j] (x[j] - own[i]), in the order of the ranks.
+SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vector x, const LaneVec3 *own, LaneVec3 *y);
+
+// From the backend: `arrays` totals, each the lanes' sum of all TOTAL_PARTS parts of `count` partial sums.
+SHARED void team_totals(Team team, const double *partials, int count, int arrays, double *totals);
+
+// From the backend: whether it has moved the arrays.
+SHARED bool team_on_chip(Team team);
+
+// From the backend: stores that the whole team must see after the next barrier.
+SHARED void team_store(Team team, Vector vector, int row, Vec3 value);
+SHARED void team_publish(Team team, double *place, double value);
+
+enum { TOTAL_PARTS = LANES };
+
+// The tree of a total depends only on its count, not on who adds which part.
+SHARED double part_of_total(const double *partials, int count, int part) {
+    double sum[LANE_SLOTS];
+    FOR_LANES (lane) {
+        sum[SLOT(lane)] = 0;
+        OVERLAPPED
+        for (int i = part * LANES + lane; i < count; i += TOTAL_PARTS * LANES)
+            sum[SLOT(lane)] += partials[i];
+    }
+    return lanes_sum_wide(sum);
+}
+
+enum { SUM_CURVATURE, SUM_RESIDUAL, SUM_PRECONDITIONED };
+
+// A backend may move these closer to its workers. A worker reads only its own slices of all but z and the
+// partial sums.
+typedef struct {
+    Vector x, r, z, p, s, inverse_diagonal;
+    real *own;
+    uint32_t *tags;
+    double *partials;
+} CgArrays;
+
+typedef struct {
+    Team team;
+    View view;
+    CgArrays at;
+    int couplings, wide_couplings;
+} Cg;
+
+SHARED CgArrays batch_cg_arrays(View view) {
+    CgArrays arrays = {
+        correction(view),           scratch_vector(view, CG_R), scratch_vector(view, CG_Z),
+        scratch_vector(view, CG_P), scratch_vector(view, CG_S), VECTOR(view, matrix.inverse_diagonal),
+        OWN(view, matrix.own),      OWN(view, scene.tags),      OWN(view, matrix.cg_partials)};
+    return arrays;
+}
+
+SHARED double *cg_partials(const Cg *cg, int sum) {
+    return cg->at.partials + sum * cg->view.batch->slices;
+}
+
+// It uses up the values.
+SHARED void cg_publish(const Cg *cg, int sum, int slice, double *values) {
+    team_publish(cg->team, cg_partials(cg, sum) + slice, lanes_sum_wide(values));
+}
+
+// Waits until all have published their parts.
+SHARED double cg_total(const Cg *cg, int sum) {
+    double total = 0;
+    team_sync(cg->team);
+    team_totals(cg->team, cg_partials(cg, sum), cg->view.batch->slices, 1, &total);
+    return total;
+}
+
+SHARED void begin_product(int slice, Vector x, LaneVec3 *own, LaneVec3 *product) {
+    FOR_LANES (lane) {
+        lane_set(own, lane, load(x, slice * LANES + lane));
+        lane_set(product, lane, vec3_zero());
+    }
+}
+
+// Gives the slice's part of x, and that of A x but for the couplings, own[i] x[i] and the remainders.
+SHARED void multiply_entries(const Cg *cg, int slice, Vector x, LaneVec3 *own, LaneVec3 *product) {
+    begin_product(slice, x, own, product);
+    if (is_split(cg->view))
+        multiply_slice(cg->team, cg->view, PART_ROUNDED, slice, x, own, product);
+    else
+        multiply_slice(cg->team, cg->view, PART_WHOLE, slice, x, own, product);
+    if (cg->view.batch->matrix.extra)
+        FOR_LANES (lane)
+            lane_add(product, lane, extra_product(cg->view, slice * LANES + lane, lane_get(own, lane)));
+}
+
+#endif
