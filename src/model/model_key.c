@@ -77,6 +77,14 @@ static void mix_tissue(uint64_t *key, const SceneTissue *tissue) {
     mix_text(key, tissue->scale_field);
 }
 
+// An edge belongs to the clamp that holds it longest, so the order in which they let go counts.
+static void mix_release(uint64_t *key, const SceneBody *body, const SceneSupport *clamp) {
+    int later = 0;
+    for (int i = 0; i < body->support_count; i++)
+        later += body->supports[i].clamp && body->supports[i].until > clamp->until;
+    mix_number(key, isinf(clamp->until) ? -1 : later);
+}
+
 // A clamp changes the hinges, which know their support by its number.
 static void mix_clamps(uint64_t *key, const Scene *scene) {
     int number = 0;
@@ -86,6 +94,7 @@ static void mix_clamps(uint64_t *key, const Scene *scene) {
                 mix_number(key, number);
                 mix_text(key, body->name);
                 mix_set(key, body, body->supports[i].set);
+                mix_release(key, body, &body->supports[i]);
             }
 }
 

@@ -178,6 +178,9 @@ bool add_measures(VariantBuilder *builder);             // after the columns
 void add_warnings(VariantBuilder *builder);             // last
 void find_free_motions(VariantBuilder *builder, int b); // among the warnings
 
+// The shells' weights without the clamps of the supports that have let go. NULL stands for none.
+double *weigh_hinges(const Topology *t, const Section *sections, const bool *let_go, Pool *pool);
+
 FacetShape facet_at_rest(const Topology *t, const Facet *facet);
 const SceneMaterial *block_material(const VariantBuilder *builder, const SolidBlock *block);
 

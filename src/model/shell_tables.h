@@ -11,7 +11,9 @@ enum { STENCIL_ROOM = 12, NO_HINGE = -1, NO_CLAMP = -1 };
 typedef struct {
     int rows[3];
     int material;
-    int hinges[3]; // at the side opposite each corner, or NO_HINGE
+    // At the side opposite each corner: its hinge with the facet across, and with a clamp; or NO_HINGE. It
+    // has both if the clamp lets go, and the weights then say which one acts.
+    int hinges[3], clamps[3];
     int first_use, use_count;
     int first_member, member_count; // of its stencil
 } Facet;

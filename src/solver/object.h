@@ -85,6 +85,9 @@ bool follow_releases(Simulation *simulation, int variant, int64_t step, Error *e
 // Before a variant's next step: lets go of what is due, and lowers the target to the next release.
 bool prepare_releases(Simulation *simulation, int variant, int64_t *target, Error *error);
 
+// The shells' part of that.
+bool release_clamps(Simulation *simulation, int variant, Error *error);
+
 // Fills in each member's rigid_states.
 bool fetch_rigid_states(Simulation *simulation, Error *error);
 

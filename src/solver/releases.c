@@ -57,11 +57,15 @@ bool prepare_releases(Simulation *simulation, int variant, int64_t *target, Erro
     Stepper *stepper = &simulation->members[variant].stepper;
     const Parameters *p = stepper->variant->parameters;
     int64_t done = stepper->ledger.step;
+    bool is_due = false;
     for (size_t i = 0; i < p->releases.count; i++) {
         int64_t last = p->releases.items[i];
-        if (last == done) // the preconditioner knows nothing of the freed rows
-            stepper->ledger.wasted_iterations = INT32_MAX;
+        is_due |= last == done;
         *target = last > done && last < *target ? last : *target;
     }
+    if (is_due) // the preconditioner knows nothing of the freed rows
+        stepper->ledger.wasted_iterations = INT32_MAX;
+    if (is_due && simulation->model->topology->shells.lets_go && !release_clamps(simulation, variant, error))
+        return false;
     return follow_releases(simulation, variant, done + 1, error);
 }

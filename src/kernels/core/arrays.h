@@ -32,6 +32,7 @@ typedef enum {
 #define COMMON_UNLESS(differ) (differ) ? LIFE_CONSTANT : LIFE_COMMON, NULL
 #define ROLLED_BACK(record) LIFE_ROLLED_BACK, record
 #define SAVED(record) LIFE_SAVED, record
+#define SAVED_IF(changes, record) (changes) ? LIFE_SAVED : LIFE_CONSTANT, (changes) ? (record) : NULL
 #define CACHED(record) LIFE_CACHED, record
 #define SCRATCH LIFE_SCRATCH, NULL
 
@@ -162,7 +163,8 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     ITEMS(uint32_t, pair_start, COMMON, t->shells.pairs ? b->mesh.entries + 1 : 0, t->shells.pair_start) \
     ITEMS(uint32_t, pairs, COMMON, t->shells.pairs ? t->shells.pair_start[b->mesh.entries] : 0, t->shells.pairs) \
     ITEMS(Section, sections, CONSTANT, p->shells.sections ? m->material_count : 0, p->shells.sections) \
-    REALS(weights, CONSTANT, 3 * (size_t)t->shells.use_count, p->shells.weights) /* a use's bend, by the angle */ \
+    /* A use's bend, by the angle. They change when a clamp lets go. */ \
+    REALS(weights, SAVED_IF(t->shells.lets_go, "hinge_weights"), 3 * (size_t)t->shells.use_count, p->shells.weights) \
     REALS(bending_bounds, CONSTANT, p->shells.sections && !b->implicit ? t->rows : 0, p->shells.bending_bounds) \
     REALS(couples, ROLLED_BACK("clamp_couples"), t->shells.clamp_count, NULL) /* at the last finished step */ \
     REALS(angles, SCRATCH, 3 * (size_t)t->shells.hinge_count, NULL) \

@@ -65,6 +65,13 @@ SHARED Moment hinge_moment(View view, int index) {
     return moment;
 }
 
+SHARED Moment side_moment(View view, const Facet *facet, int side) {
+    Moment joined = hinge_moment(view, facet->hinges[side]),
+           clamped = hinge_moment(view, facet->clamps[side]);
+    Moment sum = {joined.now + clamped.now, joined.ahead + clamped.ahead};
+    return sum;
+}
+
 // The bend's derivative by the place of a stencil's member.
 SHARED real *bend_slopes_at(View view, int member) {
     return OWN(view, shells.bend_slopes) + 9 * (size_t)member;

@@ -42,8 +42,7 @@ SHARED void add_bending(View view, State state, const OpenFacet *at, FacetForces
     FacetShape now = at->turns ? facet_shape(add(at->edges[0], facet_arm(facet, state.u, 1)),
                                              add(at->edges[1], facet_arm(facet, state.u, 2)))
                                : at->rest;
-    Moment a = hinge_moment(view, facet->hinges[0]), b = hinge_moment(view, facet->hinges[1]),
-           c = hinge_moment(view, facet->hinges[2]);
+    Moment a = side_moment(view, facet, 0), b = side_moment(view, facet, 1), c = side_moment(view, facet, 2);
     Vec3 moments = vec3(a.now, b.now, c.now),
          tilting = tilting_moment(&now, add(moments, vec3(a.ahead, b.ahead, c.ahead)));
     UNROLLED

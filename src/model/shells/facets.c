@@ -56,7 +56,8 @@ static bool add_cell_facets(ShellBuilder *builder, int b, int cell) {
         shells->cell_of_facet[shells->facet_count] = body->first_cell + cell;
         shells->facets[shells->facet_count++] = (Facet){{triangles[k][0], triangles[k][1], triangles[k][2]},
                                                         body->first_material + region,
-                                                        .hinges = {NO_HINGE, NO_HINGE, NO_HINGE}};
+                                                        .hinges = {NO_HINGE, NO_HINGE, NO_HINGE},
+                                                        .clamps = {NO_HINGE, NO_HINGE, NO_HINGE}};
     }
     return count || FAIL(builder->error, STATUS_BAD_INPUT,
                          "%s: cell %d has no area, or is folded onto itself, and a shell cannot have such a "

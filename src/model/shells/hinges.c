@@ -10,7 +10,7 @@ typedef struct {
     const SceneBody *scene;
     IntList sides;
     KeyMap side_of_edge; // by its start and end
-    int *clamps;         // by side, of all bodies: 1 + its support, or 0
+    int *clamps;         // by side, of all bodies: 1 + the support that clamps it longest, or 0
 } Sheet;
 
 static MapKey side_key(const Shells *shells, int side, bool reversed) {
@@ -70,7 +70,8 @@ static bool mark_clamp(Sheet *sheet, const SceneSupport *support, int number) {
         if (!held[side_node(builder->shells, side, 1) - first] ||
             !held[side_node(builder->shells, side, 2) - first])
             continue;
-        sheet->clamps[side] = sheet->clamps[side] ? sheet->clamps[side] : 1 + number;
+        if (!sheet->clamps[side] || support->until > builder->untils[sheet->clamps[side] - 1])
+            sheet->clamps[side] = 1 + number;
         any = true;
     }
     return any || FAIL(builder->error, STATUS_BAD_INPUT,
@@ -79,24 +80,28 @@ static bool mark_clamp(Sheet *sheet, const SceneSupport *support, int number) {
                        support->where, support->set);
 }
 
-// A clamp within a sheet holds each side by itself.
-static void add_hinge(const Sheet *sheet, int side) {
+static int add_hinge(Shells *shells, int side, int far_node, int clamp) {
+    shells->hinges[shells->hinge_count] = (Hinge){
+        {side_node(shells, side, 1), side_node(shells, side, 2), side_node(shells, side, 0), far_node},
+        .clamp = clamp};
+    return shells->hinge_count++;
+}
+
+// A clamp within a sheet holds each side by itself. If it lets go, they need their hinge too.
+static void hinge_side(const Sheet *sheet, int side) {
     Shells *shells = sheet->builder->shells;
-    int clamp = sheet->clamps[side] - 1,
-        other = clamp == NO_CLAMP ? keymap_find(&sheet->side_of_edge, side_key(shells, side, true)) : NO_SIDE;
-    sheet->builder->across[side] = other;
-    if (clamp == NO_CLAMP && other < side)
-        return;
-    int start = side_node(shells, side, 1);
-    shells->hinges[shells->hinge_count] =
-        (Hinge){{start, side_node(shells, side, 2), side_node(shells, side, 0),
-                 other == NO_SIDE ? start : side_node(shells, other, 0)},
-                .clamp = clamp};
-    if (other == NO_SIDE)
-        shells->clamps[shells->clamp_count++] = shells->hinge_count;
-    else
-        *side_hinge(shells, other) = shells->hinge_count;
-    *side_hinge(shells, side) = shells->hinge_count++;
+    int clamp = sheet->clamps[side] - 1;
+    if (clamp != NO_CLAMP) {
+        *side_clamp(shells, side) = add_hinge(shells, side, side_node(shells, side, 1), clamp);
+        shells->clamps[shells->clamp_count++] = *side_clamp(shells, side);
+        if (isinf(sheet->builder->untils[clamp]))
+            return;
+        shells->lets_go = true;
+    }
+    int other = shells->sides[side].across = keymap_find(&sheet->side_of_edge, side_key(shells, side, true));
+    if (other > side)
+        *side_hinge(shells, side) = *side_hinge(shells, other) =
+            add_hinge(shells, side, side_node(shells, other, 0), NO_CLAMP);
 }
 
 static bool add_sheet(Sheet *sheet, int first_support) {
@@ -109,16 +114,34 @@ static bool add_sheet(Sheet *sheet, int first_support) {
             !mark_clamp(sheet, &sheet->scene->supports[k], first_support + k))
             return false;
     for (size_t i = 0; i < sheet->sides.count; i++)
-        add_hinge(sheet, sheet->sides.items[i]);
+        hinge_side(sheet, sheet->sides.items[i]);
     return true;
+}
+
+static Side lone_side(const ShellBuilder *builder, int side) {
+    const Vec3 *places = builder->places, start = places[side_node(builder->shells, side, 1)];
+    Vec3 edge = sub(places[side_node(builder->shells, side, 2)], start),
+         arm = sub(places[side_node(builder->shells, side, 0)], start);
+    return (Side){NO_SIDE, dot(arm, edge) / dot(edge, edge), norm(cross(edge, arm)) / dot(edge, edge)};
+}
+
+static double *list_untils(const Scene *scene, Pool *pool) {
+    LIST(double) untils = {0};
+    for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (int k = 0; k < body->support_count; k++)
+            LIST_PUSH(&untils, body->supports[k].until);
+    return pool_adopt(pool, untils.items);
 }
 
 bool add_hinges(ShellBuilder *builder) {
     Model *model = builder->model;
     size_t sides = 3 * (size_t)builder->shells->facet_count;
-    builder->shells->hinges = POOL_NEW(&model->pool, Hinge, sides);
+    builder->shells->hinges = POOL_NEW(&model->pool, Hinge, sides + sides / 2); // clamps, and pairs of sides
     builder->shells->clamps = POOL_NEW(&model->pool, int, sides);
-    builder->across = POOL_NEW(&builder->scratch, int, sides);
+    builder->shells->sides = POOL_NEW(&model->pool, Side, sides);
+    for (size_t side = 0; side < sides; side++)
+        builder->shells->sides[side] = lone_side(builder, (int)side);
+    builder->untils = list_untils(builder->scene, &builder->scratch);
     int *clamps = POOL_NEW(&builder->scratch, int, sides);
     bool added = true;
     for (int b = 0, supports = 0; added && b < model->body_count; b++) {

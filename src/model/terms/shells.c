@@ -1,6 +1,9 @@
 // From the shells' materials to the tables of kernels/shells, and to the bounds on their stiffness.
 #include "model/parameters.h"
+#include "model/shells/leans.h"
 #include "physics/elements/hinge.h"
+
+#include <stdlib.h>
 
 static Vec3 rest_arm(const Topology *t, int from, int to) {
     const double *a = t->rest + from, *b = t->rest + to;
@@ -24,7 +27,8 @@ static double plate_stiffness(const Section *section) {
 
 // Row k is the bend for a unit lean at side k, which is a curvature of 2 / height across that side. A side
 // without a hinge leans as it likes, and so takes from the others all that it can.
-static Mat3 bends_by_lean(const Facet *facet, const FacetShape *shape, const Section *section) {
+static Mat3 bends_by_lean(const Bending *bending, int facet, const FacetShape *shape,
+                          const Section *section) {
     Vec3 rows[3];
     for (int k = 0; k < 3; k++) {
         Vec3 g = corner_slope(shape, k);
@@ -32,7 +36,7 @@ static Mat3 bends_by_lean(const Facet *facet, const FacetShape *shape, const Sec
                         apply(moduli_root(section), vec3(g.x * g.x, g.y * g.y, 2 * g.x * g.y)));
     }
     for (int k = 0; k < 3; k++) {
-        if (facet->hinges[k] != NO_HINGE)
+        if (acting_hinge(bending, 3 * facet + k) != NO_HINGE)
             continue;
         Vec3 loose = normalized(rows[k]);
         for (int other = 0; other < 3; other++)
@@ -42,27 +46,44 @@ static Mat3 bends_by_lean(const Facet *facet, const FacetShape *shape, const Sec
 }
 
 // At a seam both facets bear the same moment, so the softer one takes more of the angle.
-static Vec3 lean_shares(const UseShares *use, const Section *sections, int material) {
-    if (use->seam == NO_SEAM)
-        return use->shares;
-    double own = use->shares.x + use->shares.y + use->shares.z,
-           ratio = plate_stiffness(&sections[material]) / plate_stiffness(&sections[use->seam]);
-    return scale(1 / (own + (1 - own) * ratio), use->shares);
+static double share_in_lean(const Lean *lean, int hinge, const Section *sections, int material) {
+    double share = 0;
+    for (int k = 0; k < lean->count; k++)
+        share += lean->hinges[k] == hinge ? lean->shares[k] : 0;
+    if (lean->seam == NO_SEAM || share == 0)
+        return share;
+    double ratio = plate_stiffness(&sections[material]) / plate_stiffness(&sections[lean->seam]);
+    return 1 / (share + (1 - share) * ratio) * share;
 }
 
-static void weigh_uses(const Topology *t, ShellTables *tables, const Facet *facet) {
+static void weigh_uses(const Topology *t, const Section *sections, const Bending *bending, int index,
+                       double *weights) {
+    const Facet *facet = &t->shells.facets[index];
     FacetShape shape = facet_at_rest(t, facet);
-    Mat3 by_lean = bends_by_lean(facet, &shape, &tables->sections[facet->material]);
+    Mat3 by_lean = bends_by_lean(bending, index, &shape, &sections[facet->material]);
+    Lean leans[3];
+    for (int k = 0; k < 3; k++)
+        leans[k] = side_lean(bending, 3 * index + k);
     for (int use = facet->first_use; use < facet->first_use + facet->use_count; use++) {
-        Vec3 weight =
-            apply_transposed(by_lean, lean_shares(&t->shells.shares[use], tables->sections, facet->material));
+        double shares[3];
         for (int k = 0; k < 3; k++)
-            tables->weights[3 * (size_t)use + k] = component(weight, k);
+            shares[k] = share_in_lean(&leans[k], t->shells.uses[use].hinge, sections, facet->material);
+        Vec3 weight = apply_transposed(by_lean, vec3_from(shares));
+        for (int k = 0; k < 3; k++)
+            weights[3 * (size_t)use + k] = component(weight, k);
     }
 }
 
+double *weigh_hinges(const Topology *t, const Section *sections, const bool *let_go, Pool *pool) {
+    double *weights = POOL_NEW(pool, double, 3 * (size_t)t->shells.use_count);
+    for (int index = 0; index < t->shells.facet_count; index++)
+        if (t->shells.facets[index].use_count)
+            weigh_uses(t, sections, &(Bending){&t->shells, let_go}, index, weights);
+    return weights;
+}
+
 // By Cauchy-Schwarz, as model/stability.c does for a solid cell.
-static void bound_bending(const Topology *t, ShellTables *tables, const Facet *facet) {
+static void bound_bending(const Topology *t, const double *weights, const Facet *facet, double *bounds) {
     Mat3 by_member[STENCIL_ROOM] = {0};
     for (int index = facet->first_use; index < facet->first_use + facet->use_count; index++) {
         const HingeUse *use = &t->shells.uses[index];
@@ -73,15 +94,47 @@ static void bound_bending(const Topology *t, ShellTables *tables, const Facet *f
         HingeSlopes slopes = hinge_slopes(shape, hinge->clamp != NO_CLAMP);
         for (int corner = 0; corner < 4; corner++)
             by_member[use->members[corner]] =
-                add_outer(by_member[use->members[corner]], vec3_from(tables->weights + 3 * (size_t)index),
+                add_outer(by_member[use->members[corner]], vec3_from(weights + 3 * (size_t)index),
                           hinge_slope(&slopes, corner));
     }
     double sum = 0;
     for (int k = 0; k < facet->member_count; k++)
         sum += sqrt(contract(by_member[k], by_member[k]));
     for (int k = 0; k < facet->member_count; k++)
-        tables->bending_bounds[t->shells.members[facet->first_member + k]] +=
+        bounds[t->shells.members[facet->first_member + k]] +=
             sum * sqrt(contract(by_member[k], by_member[k]));
+}
+
+static void raise_bending_bounds(const Topology *t, ShellTables *tables, const double *weights) {
+    double *bounds = NEW(double, t->rows);
+    for (const Facet *facet = t->shells.facets; facet < t->shells.facets + t->shells.facet_count; facet++)
+        if (facet->use_count)
+            bound_bending(t, weights, facet, bounds);
+    for (int row = 0; row < t->rows; row++)
+        tables->bending_bounds[row] = real_max(bounds[row], tables->bending_bounds[row]);
+    free(bounds);
+}
+
+// By support.
+static const bool *let_go_by(const Scene *scene, double time, Pool *pool) {
+    LIST(bool) let_go = {0};
+    for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (int k = 0; k < body->support_count; k++)
+            LIST_PUSH(&let_go, body->supports[k].until <= time);
+    return pool_adopt(pool, let_go.items);
+}
+
+// A run has one stable step, which must hold after each clamp has let go too.
+static void bound_releases(const Topology *t, ShellTables *tables, const Scene *scene) {
+    for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (const SceneSupport *at = body->supports; at < body->supports + body->support_count; at++) {
+            if (!at->clamp || isinf(at->until))
+                continue;
+            Pool pool = {0};
+            raise_bending_bounds(
+                t, tables, weigh_hinges(t, tables->sections, let_go_by(scene, at->until, &pool), &pool));
+            pool_free(&pool);
+        }
 }
 
 static void bound_stretching(const Topology *t, ShellTables *tables, const Facet *facet) {
@@ -111,15 +164,12 @@ void add_shells(VariantBuilder *builder) {
     if (!t->shells.facet_count)
         return;
     tables->sections = POOL_NEW(pool, Section, builder->model->material_count);
-    tables->weights = POOL_NEW(pool, double, 3 * (size_t)t->shells.use_count);
     tables->bending_bounds = POOL_NEW(pool, double, t->rows);
     tables->stretching_bounds = POOL_NEW(pool, double, t->rows);
     add_sections(builder);
-    for (const Facet *facet = t->shells.facets; facet < t->shells.facets + t->shells.facet_count; facet++) {
+    tables->weights = weigh_hinges(t, tables->sections, NULL, pool);
+    raise_bending_bounds(t, tables, tables->weights);
+    bound_releases(t, tables, builder->scene);
+    for (const Facet *facet = t->shells.facets; facet < t->shells.facets + t->shells.facet_count; facet++)
         bound_stretching(t, tables, facet);
-        if (!facet->use_count)
-            continue;
-        weigh_uses(t, tables, facet);
-        bound_bending(t, tables, facet);
-    }
 }

@@ -23,13 +23,16 @@ static void add_node(Piece *piece, int node, Vec3 position, uint32_t tag) {
     }
 }
 
-// A clamp resists a spin about its edge.
-static void add_clamps(const Model *model, int b, Piece *pieces) {
+// A clamp resists a spin about its edge, unless it lets go within the run.
+static void add_clamps(const VariantBuilder *builder, int b, Piece *pieces) {
+    const Model *model = builder->model;
     const Topology *t = model->topology;
     const ModelBody *body = &model->bodies[b];
     for (int i = 0; i < t->shells.clamp_count; i++) {
-        const int *rows = t->shells.hinges[t->shells.clamps[i]].rows;
-        if (t->slice_body[rows[0] / LANES] != b)
+        const Hinge *hinge = &t->shells.hinges[t->shells.clamps[i]];
+        const int *rows = hinge->rows;
+        if (t->slice_body[rows[0] / LANES] != b ||
+            builder->parameters->releases.items[hinge->clamp] < builder->variant->steps)
             continue;
         size_t start = t->node_of_row[rows[0]] - body->first_node,
                end = t->node_of_row[rows[1]] - body->first_node;
@@ -155,7 +158,7 @@ void find_free_motions(VariantBuilder *builder, int b) {
                      builder->parameters->lasting_axes[body_row(builder->model, body, node)]);
     if (builder->model->topology->links.tie_count)
         join_tied_pieces(builder, body, pieces);
-    add_clamps(builder->model, b, pieces);
+    add_clamps(builder, b, pieces);
     (scene_has_contact(builder->scene) ? note_pieces : report_pieces)(builder, b, pieces);
     free(pieces);
 }

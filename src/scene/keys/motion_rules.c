@@ -26,9 +26,6 @@ static void check_motion(Checker *checker, Value *entry) {
 void rule_support(Checker *checker, Value *support) {
     rule_own_set(checker, support);
     check_motion(checker, support);
-    Value *until = value_get_valid(support, "until");
-    if (until && value_get_valid(support, "clamp") && value_number(support, "clamp") != 0)
-        COMPLAIN(checker, until, "a clamp cannot let go; hold two rows of nodes instead");
 }
 
 static void check_speed(Checker *checker, const Value *freedom, const char *speed_key, const char *axes_key) {

@@ -44,10 +44,9 @@ static Plan plan_batch(Batch *batch, const Model *model, const Variant *const *v
     bool steps_back =
         batch->implicit || batch->constraints.owners; // explicit contact looks at the step's start
     plan.start_offset = steps_back ? rolled_back - constants : 0;
-    plan.filled_bytes = rolled_back + plan.start_offset;
-    size_t saved = place_arrays(&plan, arrays, LIFE_SAVED, plan.filled_bytes);
+    plan.filled_bytes = place_arrays(&plan, arrays, LIFE_SAVED, rolled_back + plan.start_offset);
     plan.lasting_offset = rolled_back;
-    plan.kept_offset = place_arrays(&plan, arrays, LIFE_CACHED, saved);
+    plan.kept_offset = place_arrays(&plan, arrays, LIFE_CACHED, plan.filled_bytes);
     plan.kept_bytes = model->may_iterate ? plan.kept_offset - plan.lasting_offset : 0;
     plan.slab_bytes = place_arrays(&plan, arrays, LIFE_SCRATCH, plan.kept_offset + plan.kept_bytes);
     return plan;
