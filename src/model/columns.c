@@ -116,6 +116,11 @@ static int force_column(VariantBuilder *builder, const char *name) {
                           pool_format(&builder->scratch, "%s.%s", name, wrench[0]));
 }
 
+static void count_in_obstacle(VariantBuilder *builder, const char *tie, const char *obstacle) {
+    LIST_PUSH(&builder->parameters->tied_columns,
+              (TiedColumns){force_column(builder, tie), force_column(builder, obstacle)});
+}
+
 // The scene has checked its own names, but not those that a mesh file gives.
 static bool add_tie_gauge(VariantBuilder *builder, const PlacedTie *tie) {
     const double *origin = builder->model->topology->origins[tie->bodies[0]];
@@ -131,6 +136,8 @@ static bool add_tie_gauge(VariantBuilder *builder, const PlacedTie *tie) {
     watch_wrench(builder, false);
     for (int k = 0; k < COUNT_OF(wrench); k++)
         text_list_add(&builder->variant->columns, "%s.%s", tie->name, wrench[k]);
+    if (tie->bodies[1] < 0)
+        count_in_obstacle(builder, tie->name, builder->scene->obstacles[-1 - tie->bodies[1]].name);
     return true;
 }
 
@@ -142,9 +149,7 @@ static bool add_link_columns(VariantBuilder *builder) {
         for (int i = 0; i < scene->bodies[b].support_count && scene->obstacle_count; i++) {
             const SceneSupport *support = &scene->bodies[b].supports[i];
             if (support->tied_to)
-                LIST_PUSH(&builder->parameters->tied_columns,
-                          (TiedColumns){force_column(builder, support->name),
-                                        force_column(builder, support->tied_to)});
+                count_in_obstacle(builder, support->name, support->tied_to);
         }
     }
     for (int i = 0; i < links->tie_count; i++)

@@ -153,7 +153,8 @@ static void unload(Model *model, const double *unloaded) {
 static bool check_links_can_start(const Model *model, const Scene *scene, Error *error) {
     return scene->start != START_LOADED || !model->topology->links.count ||
            FAIL(error, STATUS_BAD_INPUT,
-                "'start: loaded' cannot go with cables, volume loads or ties between bodies; use a "
+                "'start: loaded' cannot go with cables, volume loads or ties between bodies or to free "
+                "obstacles; use a "
                 "'pressure' and one mesh, or 'start: equilibrium'");
 }
 

@@ -114,7 +114,8 @@ static void mix_tie(uint64_t *key, const Scene *scene, const SceneTie *tie) {
     mix_number(key, tie->within);
     for (int side = 0; side < 2; side++) {
         mix_number(key, tie->bodies[side]);
-        mix_set(key, &scene->bodies[tie->bodies[side]], tie->sets[side] ? tie->sets[side] : "");
+        if (tie->bodies[side] >= 0)
+            mix_set(key, &scene->bodies[tie->bodies[side]], tie->sets[side] ? tie->sets[side] : "");
     }
 }
 

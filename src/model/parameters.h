@@ -139,7 +139,6 @@ typedef struct {
     Error *error;
     double *areas; // by node: all zero between uses
     bool *used_curves;
-    int freed; // obstacles that have their rows
     int first_contact_gauge, contact_gauges;
     Point *recessed; // by row: how far its recess moves it at the start, or NULL
     Curve ramp;      // from 0 to 1 over the run
@@ -169,7 +168,7 @@ bool add_motions(VariantBuilder *builder, int b);       // after the initial sta
 bool add_loads(VariantBuilder *builder, int b);         // after the time
 bool add_obstacles(VariantBuilder *builder);            // after the initial state and the time
 void add_cables(VariantBuilder *builder, int b);        // just before the body's loads
-void add_ties(VariantBuilder *builder);                 // after the motions
+void add_ties(VariantBuilder *builder);                 // after the motions and the obstacles
 // For the load that comes next, whose faces are the last ones. Returns its link.
 int add_cavity(VariantBuilder *builder, int b, const SceneLoad *scene, int face_count);
 bool add_body_pairs(VariantBuilder *builder);
@@ -177,6 +176,9 @@ bool add_columns(VariantBuilder *builder);
 bool add_measures(VariantBuilder *builder);             // after the columns
 void add_warnings(VariantBuilder *builder);             // last
 void find_free_motions(VariantBuilder *builder, int b); // among the warnings
+
+// Whether a free obstacle cannot move without the nodes that are tied to it.
+bool ties_hold_obstacle(VariantBuilder *builder, int index);
 
 // The shells' weights without the clamps of the supports that have let go. NULL stands for none.
 double *weigh_hinges(const Topology *t, const Section *sections, const bool *let_go, Pool *pool);

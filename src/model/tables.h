@@ -41,10 +41,27 @@ typedef struct {
     int couplings, members;
 } CouplingCount;
 
+// These two have a bit for each tie. A piece does not touch an obstacle with which it shares one.
+SHARED uint64_t obstacle_ties(const Obstacle *obstacle, const TieMarks *marks) {
+    return marks && moves_freely(obstacle) ? marks[obstacle->freedom.row].to : 0;
+}
+
+SHARED_COLD uint64_t piece_ties(const OutlinePiece *piece, const OutlinePoint *points,
+                                const SurfaceVertex *vertices, const TieMarks *marks) {
+    uint64_t ties = 0;
+    for (int corner = 0; corner < piece->count; corner++) {
+        const OutlinePoint *at = points + piece->points[corner];
+        for (int k = 0; k < at->count; k++)
+            ties |= marks[vertices[at->vertices[k]].row].from;
+    }
+    return ties;
+}
+
 // A row's tag has a bit for each held axis, and above them 1 + the index of its first attachment, or 0.
 enum { TAG_AXES = 7, TAG_ATTACHMENT_SHIFT = 3 };
 
-typedef enum { ATTACH_FORCE, ATTACH_PRESSURE, ATTACH_MOTION, ATTACH_LINK } AttachmentKind;
+// A lever is a tied node, as the turn of its free obstacle feels it.
+typedef enum { ATTACH_FORCE, ATTACH_PRESSURE, ATTACH_MOTION, ATTACH_LINK, ATTACH_LEVER } AttachmentKind;
 
 // A load, a motion, a cable or a tie at one row. Those of a row follow each other.
 typedef struct {

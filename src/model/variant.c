@@ -262,9 +262,11 @@ static bool build(VariantBuilder *builder) {
         if (!add_motions(builder, b) || !add_loads(builder, b))
             return false;
     }
+    if (!add_obstacles(builder))
+        return false;
     add_ties(builder);
-    if (!add_obstacles(builder) || !add_body_pairs(builder) || !place_attachments(builder) ||
-        !add_columns(builder) || !add_measures(builder))
+    if (!add_body_pairs(builder) || !place_attachments(builder) || !add_columns(builder) ||
+        !add_measures(builder))
         return false;
     add_settings(builder);
     add_warnings(builder);

@@ -170,7 +170,7 @@ typedef struct {
 // The first of each two follows the second. A set is NULL for the whole body.
 typedef struct {
     const char *where, *name;
-    int bodies[2];
+    int bodies[2]; // the second may be -1 less a free obstacle
     const char *sets[2];
     double within; // 0 for any distance
 } SceneTie;
@@ -322,12 +322,20 @@ typedef struct {
     SceneBody *bodies;
     SceneObstacle *obstacles;
     SceneContact contact;
-    int tie_count; // between bodies; one to an obstacle is among its body's supports
+    int tie_count; // one to an obstacle that is not free is among its body's supports instead
     SceneTie *ties;
     int warning_count;
     const char **warnings;  // what is allowed but may not be meant; each starts with a `where`
     struct Value *resolved; // for scene/write.h
 } Scene;
+
+// The first one, or NULL.
+static inline const SceneTie *tie_to_free_obstacle(const Scene *scene) {
+    for (int i = 0; i < scene->tie_count; i++)
+        if (scene->ties[i].bodies[1] < 0)
+            return &scene->ties[i];
+    return NULL;
+}
 
 static inline bool scene_has_contact(const Scene *scene) {
     return scene->obstacle_count > 0 || scene->contact.given;

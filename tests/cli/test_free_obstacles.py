@@ -237,7 +237,6 @@ def test_a_sweep_gives_what_its_runs_give():
             ],
             "'it' and 'post' start in each other",
         ),
-        ([f"obstacles.it={PLATE}", "ties.glue={from: pad.ymax, to: it}"], "cannot follow a free obstacle"),
     ],
 )
 def test_what_cannot_be_run_is_refused(overrides, message):

@@ -104,9 +104,17 @@ SHARED void meet_plane(View view, Finding *finding, int index, Point place, Cand
     offer(view, finding, candidate);
 }
 
+SHARED bool is_tied_to(View view, int piece, const Obstacle *obstacle) {
+    uint64_t ties = piece < 0 ? 0 : obstacle_ties(obstacle, view.batch->links.marks);
+    return ties && (ties & piece_ties(view.batch->outline.pieces + piece, view.batch->outline.points,
+                                      view.batch->surface.vertices, view.batch->links.marks));
+}
+
 SHARED void meet_obstacles(View view, Finding *finding, const Path *own) {
     for (int index = 0; index < view.batch->contact.obstacle_count; index++) {
         const Obstacle *obstacle = obstacle_at(view, index);
+        if (is_tied_to(view, finding->piece, obstacle))
+            continue;
         Candidate candidate = {
             0,          0,  0,           {{0, 0}, {0, 0}}, {0, 0, 0}, {0, 0, 0}, obstacle->friction,
             -1 - index, -1, no_rolling()};

@@ -56,7 +56,11 @@ SHARED void assemble_tie(View view, int index) {
     const Link *link = link_of(view, index);
     double k = link_penalty(view, index);
     Vec3 diagonal = narrowed(along_axes(link->axes, point(k, k, k)));
-    weigh_point(view, link->first, point(0, 0, 0), 1, first_member(view, link->coupling));
+    int end = weigh_point(view, link->first, point(0, 0, 0), 1, first_member(view, link->coupling));
+    if (link->obstacle) {
+        Pair turn = {narrowed(lever_of(view, link).arm), 0};
+        store_pair(OWN(view, couplings.weights), end - 1, turn);
+    }
     set_stiffness(view, link->coupling,
                   mat3(vec3(diagonal.x, 0, 0), vec3(0, diagonal.y, 0), vec3(0, 0, diagonal.z)), 0);
 }

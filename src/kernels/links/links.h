@@ -99,6 +99,8 @@ SHARED Point link_miss(View view, int index) {
                      0, 0);
     Point gap = point_along(weighted_sum(view, link->first, VECTOR(view, state.u)), view.control->lead,
                             weighted_sum(view, link->first, VECTOR(view, state.v)));
+    if (link->obstacle)
+        gap = point_sub(gap, lever_of(view, link).swing);
     return along_axes(link->axes, point_scale(-1, gap));
 }
 

@@ -3,7 +3,7 @@
 #define SINEW_KERNELS_TERMS_ATTACHMENTS_H
 
 #include "kernels/linear/entries.h"
-#include "kernels/links/link_access.h"
+#include "kernels/links/levers.h"
 #include "physics/elements/pressure.h"
 
 SHARED bool is_attached(uint32_t tag) {
@@ -45,7 +45,9 @@ SHARED_COLD Vec3 attached_force(View view, uint32_t tag, Vector u, double time) 
     for (const Attachment *at = first_attachment(view, tag); at; at = next_attachment(at)) {
         if (at->kind == ATTACH_LINK)
             force = add(force, link_force_on(view, at, u, time));
-        if (at->kind == ATTACH_MOTION || at->kind == ATTACH_LINK)
+        if (at->kind == ATTACH_LEVER)
+            force = add(force, lever_moment(view, at->source));
+        if (at->kind != ATTACH_FORCE && at->kind != ATTACH_PRESSURE)
             continue;
         const Load *source = OWN(view, attached.loads) + at->source;
         real factor = source->link ? (real)link_state(view, source->link - 1)->force.x
@@ -96,6 +98,15 @@ SHARED_COLD Mat3 pressure_block(View view, uint32_t tag, int other) {
     return block;
 }
 
+// What the levers on a row add to its diagonal block.
+SHARED_COLD Mat3 lever_block(View view, uint32_t tag) {
+    Mat3 block = mat3_zero();
+    for (const Attachment *at = first_attachment(view, tag); at; at = next_attachment(at))
+        if (at->kind == ATTACH_LEVER)
+            block = mat3_add(block, lever_stiffness(view, at->source));
+    return mat3_scale((real)view.control->rates.displacement, block);
+}
+
 SHARED bool has_loads(View view) {
     return !view.bare && view.batch->attached.attachments;
 }
@@ -108,13 +119,14 @@ SHARED void add_load_forces(View view, State state, int slice, RowForces *forces
                      attached_force(view, forces->tags[SLOT(lane)], state.u, state.time));
 }
 
-SHARED Mat3 add_pressure_entries(View view, int row) {
+SHARED Mat3 add_attached_entries(View view, int row) {
     int lane = row % LANES, first = view.batch->mesh.rank_start[row / LANES];
     uint32_t tag = OWN(view, scene.tags)[row];
     Mat3 sum = mat3_zero();
     if (!is_attached(tag) || !view.control->iterated || view.control->newton.tangent.stands_in ||
         view.control->rates.displacement == 0)
         return sum;
+    sum = lever_block(view, tag);
     for (int rank = first; rank < first + view.batch->mesh.row_length[row]; rank++) {
         Mat3 block = pressure_block(view, tag, view.batch->mesh.columns[(size_t)rank * LANES + lane]);
         add_to_block(view, rank, lane, block);

@@ -25,7 +25,7 @@
     X(has_cells, add_cell_forces, add_cell_block, no_entries) \
     X(has_springs, add_spring_forces, add_spring_block, no_entries) \
     X(has_mass, add_mass_forces, add_mass_block, no_entries) \
-    X(has_loads, add_load_forces, no_block, add_pressure_entries) \
+    X(has_loads, add_load_forces, no_block, add_attached_entries) \
     X(has_couplings, add_coupled_forces, no_block, no_entries) \
     X(has_contact, add_contact_forces, no_block, no_entries) \
     X(has_free_obstacles, add_gyroscopic_forces, no_block, add_turning_entries) \

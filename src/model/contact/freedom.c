@@ -70,7 +70,7 @@ static double weigh(Obstacle *obstacle, const SceneFreedom *scene, Moments momen
 static void set_row(VariantBuilder *builder, int row, unsigned free_axes, const double *velocity,
                     double scale) {
     size_t rows = (size_t)builder->model->topology->rows;
-    builder->parameters->tags[row] = TAG_AXES & ~free_axes;
+    builder->parameters->tags[row] = builder->parameters->lasting_axes[row] = TAG_AXES & ~free_axes;
     for (size_t k = 0; k < 3 && builder->scene->solver.integrator != INTEGRATOR_STATIC; k++)
         builder->parameters->v[k * rows + row] = scale * velocity[k];
 }
@@ -93,7 +93,7 @@ void add_freedom(VariantBuilder *builder, int index, const ClosedSurface *surfac
     Parameters *p = builder->parameters;
     Obstacle *obstacle = &p->obstacles.items[index];
     double mass = weigh(obstacle, &scene->free, moments_of(scene, obstacle, surface));
-    int row = obstacle->freedom.row = (t->body_slices + 2 * builder->freed++) * LANES;
+    int row = obstacle->freedom.row = centre_row(t, index);
     p->mass[row] = mass;
     set_row(builder, row, scene->free.axes, scene->free.velocity, 1);
     set_row(builder, row + LANES, scene->free.turns, scene->free.angular_velocity,
@@ -102,7 +102,8 @@ void add_freedom(VariantBuilder *builder, int index, const ClosedSurface *surfac
     if (!p->rigid_states)
         p->rigid_states = POOL_NEW(&builder->variant->pool, RigidState, builder->scene->obstacle_count);
     p->rigid_states[index].attitude.w = 1;
-    if (builder->scene->solver.integrator == INTEGRATOR_STATIC && (scene->free.axes || scene->free.turns))
+    if (builder->scene->solver.integrator == INTEGRATOR_STATIC && (scene->free.axes || scene->free.turns) &&
+        !ties_hold_obstacle(builder, index))
         p->free_motion = pool_format(&builder->variant->pool,
                                      "but for contact, obstacle '%s' is free to move", scene->name);
 }

@@ -16,6 +16,7 @@ typedef struct {
     const Part *parts;
     const Branch *branches;
     Point *places; // by point: where it starts, in the obstacle's frame
+    int index;
 } Check;
 
 // Of a piece in the obstacle. Without a piece there is none.
@@ -31,6 +32,11 @@ static Simplex piece_simplex(const Check *check, const OutlinePiece *piece) {
 
 static int piece_body(const Check *check, const OutlinePiece *piece) {
     return piece_vertex(&check->model->topology->surface, piece)->body;
+}
+
+// Such a body may reach into the obstacle, so its pieces that are checked make no closed surface.
+static bool is_tied(const Check *check, const OutlinePiece *piece) {
+    return bodies_are_tied(check->model, piece_body(check, piece), -1 - check->index);
 }
 
 static PartSearch search_near(const Check *check, int tree, Simplex simplex, double reach) {
@@ -94,7 +100,7 @@ static bool has_buried_node(const Check *check) {
             body->first_node;
         bool *known = &asked[body->first_node + body->piece_of_node[node]];
         buried = !*known && is_buried(check, piece);
-        *known = true;
+        *known = !is_tied(check, piece);
     }
     free(asked);
     return buried;
@@ -123,7 +129,8 @@ static Intrusion deepest_buried_node(const Check *check) {
 }
 
 static bool bounds_solid(const Check *check, const OutlinePiece *piece) {
-    return piece->count == 3 && check->model->bodies[piece_body(check, piece)].mesh.dimension == 3;
+    return piece->count == 3 && check->model->bodies[piece_body(check, piece)].mesh.dimension == 3 &&
+           !is_tied(check, piece);
 }
 
 // A part whose first corner is inside a solid body, or -1. Each face counts the parts' rays that cross it,
@@ -196,12 +203,29 @@ static const char *likely_cause(const Check *check, ObstacleKind kind, const Out
     return "";
 }
 
+// Those that contact would keep out of the obstacle. It lowers the count to theirs.
+static const OutlinePiece *untied_pieces(VariantBuilder *builder, const Obstacle *obstacle,
+                                         const OutlinePiece *pieces, int *count) {
+    const Topology *t = builder->model->topology;
+    uint64_t ties = obstacle_ties(obstacle, t->links.marks);
+    if (!ties)
+        return pieces;
+    OutlinePiece *untied = POOL_NEW(&builder->scratch, OutlinePiece, *count);
+    int kept = 0;
+    for (int i = 0; i < *count; i++)
+        if (!(ties & piece_ties(&pieces[i], t->surface.outline.points, t->surface.vertices, t->links.marks)))
+            untied[kept++] = pieces[i];
+    *count = kept;
+    return untied;
+}
+
 // `places` is left for the caller to fill.
-static Check begin_check(const VariantBuilder *builder, int index, const OutlinePiece *pieces, int count,
+static Check begin_check(VariantBuilder *builder, int index, const OutlinePiece *pieces, int count,
                          Point *places) {
     const Parameters *p = builder->parameters;
+    pieces = untied_pieces(builder, &p->obstacles.items[index], pieces, &count);
     return (Check){builder->model,    pieces, pieces + count, &p->obstacles.items[index], p->parts.items,
-                   p->branches.items, places};
+                   p->branches.items, places, index};
 }
 
 // Where the bodies' surfaces are at time 0, in the scene's frame.

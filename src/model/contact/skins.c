@@ -73,13 +73,22 @@ static double room_at_obstacle(const Parameters *p, const Obstacle *obstacle, Si
     return room;
 }
 
+static bool is_tied_to(const Start *start, int primitive, const Obstacle *obstacle) {
+    const TieMarks *marks = start->builder->model->topology->links.marks;
+    uint64_t ties = obstacle_ties(obstacle, marks), own = 0;
+    for (int k = 0; k < 3 && ties; k++)
+        own |= marks[start->surface->vertices[start->surface->primitives[primitive].vertices[k]].row].from;
+    return (ties & own) != 0;
+}
+
 // Two shells share the gap between them by their thicknesses.
 static double room_of(const Start *start, int primitive, double thickest) {
     const Parameters *p = start->builder->parameters;
     Simplex s = start->parts[primitive].simplex;
     double skin = outer_skin(start, primitive), room = skin;
     for (size_t i = 0; i < p->obstacles.count; i++)
-        room = room_at_obstacle(p, &p->obstacles.items[i], s, room);
+        if (!is_tied_to(start, primitive, &p->obstacles.items[i]))
+            room = room_at_obstacle(p, &p->obstacles.items[i], s, room);
     PartSearch search = {start->branches.items, start->trees[s.count - 1], simplex_bounds(s),
                          skin + thickest};
     for (int other; start->builder->scene->contact.given && (other = search_next(&search)) >= 0;) {

@@ -30,9 +30,13 @@ static inline void draft_point(LinkDraft *draft, Point place) {
     draft->links.items[draft->links.count - 1].end++;
 }
 
-static inline void draft_share(LinkDraft *draft, const ModelBody *body, int node, double share) {
-    LIST_PUSH(&draft->shares, (RowShare){body_row(draft->model, body, node), share});
+static inline void draft_row(LinkDraft *draft, int row, double share) {
+    LIST_PUSH(&draft->shares, (RowShare){row, share});
     draft->points.items[draft->points.count - 1].end++;
+}
+
+static inline void draft_share(LinkDraft *draft, const ModelBody *body, int node, double share) {
+    draft_row(draft, body_row(draft->model, body, node), share);
 }
 
 bool place_cables(LinkDraft *draft, int b);

@@ -21,17 +21,19 @@ typedef struct {
 } RowShare;
 
 // A weighted sum of rows. A cable has one at each bend, and an anchor has no rows. A tie has one, whose
-// shares sum to 0. A cavity has one that lists its wall, with the rows' areas as shares.
+// shares sum to 0; on a free obstacle, they are the node, the centre and, with no share, the turn. A cavity
+// has one that lists its wall, with the rows' areas as shares.
 typedef struct {
     int first, end;
     int own_end; // of a tie: where the shares of the side that follows end
-    Point place; // of a cable, at rest
+    Point place; // at rest: of a cable, or of a node that is tied to an obstacle
 } LinkPoint;
 
 typedef struct {
     LinkKind kind;
     int first, end; // its points
     int coupling;   // of its measure. A cable's spans have those after it
+    int obstacle;   // 1 + the free one that a tie follows, or 0
     // The rest is a variant's own.
     bool follows;  // the deformed shape, as all but a `linear` body does
     bool by_force; // the amount is the force, and not the measure
@@ -52,7 +54,8 @@ typedef struct {
     bool slack;
 } LinkState;
 
-// By row, a bit for each tie that has it on the side that follows, and on the side that is followed.
+// By row, a bit for each tie that has it on the side that follows, and on the side that is followed. The row
+// of its centre stands for a free obstacle.
 typedef struct {
     uint64_t from, to;
 } TieMarks;

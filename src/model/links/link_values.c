@@ -12,10 +12,13 @@ static const Links *links_of(const VariantBuilder *builder) {
 static void attach_points(VariantBuilder *builder, int index) {
     const Links *links = links_of(builder);
     for (int at = links->list[index].first; at < links->list[index].end; at++)
-        for (int i = links->points[at].first; i < links->points[at].end; i++)
-            LIST_PUSH(&builder->pending, (PendingAttachment){links->shares[i].row,
-                                                             {ATTACH_LINK, .source = index, .face = at,
-                                                              .share = links->shares[i].share}});
+        for (int i = links->points[at].first; i < links->points[at].end; i++) {
+            bool is_turn = links->list[index].obstacle && i + 1 == links->points[at].end;
+            LIST_PUSH(&builder->pending,
+                      (PendingAttachment){links->shares[i].row,
+                                          {is_turn ? ATTACH_LEVER : ATTACH_LINK, .source = index, .face = at,
+                                           .share = links->shares[i].share}});
+        }
 }
 
 typedef struct {
@@ -56,13 +59,15 @@ static double point_gradient(const Links *links, const Link *link, int at) {
     return point_norm(pull);
 }
 
-// A straight cable between two held ends has no gradient on free rows, so the held ones stand in.
+// A straight cable between two held ends has no gradient on free rows, so the held ones stand in. A free
+// obstacle does not count: it gives no way to nodes that pull against each other.
 static void size_spring(const VariantBuilder *builder, Link *link) {
     const Links *links = links_of(builder);
     Compliance of_free = {0}, of_all = {0};
     for (int at = link->first; at < link->end; at++) {
         double gradient = point_gradient(links, link, at);
-        for (int i = links->points[at].first; i < links->points[at].end; i++) {
+        int end = link->obstacle ? links->points[at].own_end : links->points[at].end;
+        for (int i = links->points[at].first; i < end; i++) {
             add_compliance(builder, link, links->shares[i], gradient, false, &of_free);
             add_compliance(builder, link, links->shares[i], gradient, true, &of_all);
             link->leverage += links->shares[i].share * links->shares[i].share * gradient * gradient;
@@ -168,20 +173,31 @@ static bool is_jerked(const VariantBuilder *builder, const LinkPoint *at) {
         for (int i = at->first; i < at->end; i++) {
             sum += shares[i].share * start[shares[i].row];
             size += fabs(shares[i].share * start[shares[i].row]);
-            jerked |= p->supports_move && (p->tags[shares[i].row] & TAG_AXES);
+            jerked |= p->supports_move && (p->tags[shares[i].row] & TAG_AXES) &&
+                      builder->model->topology->node_of_row[shares[i].row] >= 0;
         }
         jerked |= fabs(sum) > 1e-6 * size;
     }
     return jerked;
 }
 
+// The axes along which the turns of its obstacle can move a tied node.
+static unsigned swung_axes(const VariantBuilder *builder, const Link *link) {
+    unsigned turns = link->obstacle ? builder->scene->obstacles[link->obstacle - 1].free.turns : 0, axes = 0;
+    for (int k = 0; k < 3; k++)
+        axes |= turns >> k & 1 ? TAG_AXES & ~(1U << k) : 0;
+    return axes;
+}
+
+// A node that swings leaves each step's straight way, and the tie's answer to that is a jerk too.
 void add_ties(VariantBuilder *builder) {
     const Links *links = links_of(builder);
     Parameters *p = builder->parameters;
     for (int index = links->actuator_count; index < links->count; index++) {
         const LinkPoint *at = &links->points[links->list[index].first];
-        p->links[index].axes = free_axes(builder, at);
-        p->links_jerk |= is_jerked(builder, at);
+        unsigned swung = swung_axes(builder, &links->list[index]);
+        p->links[index].axes = free_axes(builder, at) | swung;
+        p->links_jerk |= swung || is_jerked(builder, at);
         size_spring(builder, &p->links[index]);
         attach_points(builder, index);
     }

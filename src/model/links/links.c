@@ -56,10 +56,11 @@ static void find_clusters(Model *model) {
                                2);
     for (const Link *link = links->list + links->actuator_count; link < links->list + links->count; link++) {
         const LinkPoint *at = &links->points[link->first];
-        union_join(parent,
-                   (int[]){t->node_of_row[links->shares[at->first].row],
-                           t->node_of_row[links->shares[at->own_end].row]},
-                   2);
+        if (!link->obstacle)
+            union_join(parent,
+                       (int[]){t->node_of_row[links->shares[at->first].row],
+                               t->node_of_row[links->shares[at->own_end].row]},
+                       2);
     }
     links->cluster_of_node = POOL_NEW(&model->pool, int, model->node_count);
     for (int node = 0; node < model->node_count; node++) {

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *name; // that its columns start with
-    int bodies[2];    // the one that follows, and the one that is followed
+    int bodies[2];    // as in the SceneTie
     int first, end;   // its links
 } PlacedTie;
 
@@ -18,7 +18,7 @@ typedef struct {
     LinkPoint *points;
     RowShare *shares;
     PlacedTie *ties;
-    TieMarks *marks;                     // only with ties and the `contact` key
+    TieMarks *marks;                     // only with ties whose sides could touch
     int cluster_count, *cluster_of_node; // only with ties: what cells and ties hold together
 } Links;
 

@@ -156,14 +156,31 @@ static void doubt_tie(const Tying *tying, bool is_empty) {
             tying->scene->name, tying->left_out, tying->sides[FROM].set.node_count);
 }
 
+// Contact must leave the two sides of a tie alone, so it needs their marks.
+static bool make_room_for_marks(LinkDraft *draft, const SceneTie *scene) {
+    Topology *t = draft->model->topology;
+    if (!draft->scene->contact.given && !tie_to_free_obstacle(draft->scene))
+        return true;
+    if (draft->ties.count == MOST_MARKED_TIES)
+        return FAIL(
+            draft->error, STATUS_BAD_INPUT, "%s: with %s, a scene can have at most %d ties", scene->where,
+            draft->scene->contact.given ? "the key 'contact'" : "a tie to a free obstacle", MOST_MARKED_TIES);
+    if (!t->links.marks)
+        t->links.marks = POOL_NEW(&draft->model->pool, TieMarks, t->rows);
+    return true;
+}
+
+// It has the links from `first` on.
+static void list_tie(LinkDraft *draft, const SceneTie *scene, int first) {
+    LIST_PUSH(&draft->ties, (PlacedTie){pool_format(&draft->model->pool, "%s", scene->name),
+                                        {scene->bodies[FROM], scene->bodies[TO]},
+                                        first,
+                                        (int)draft->links.count});
+}
+
 static bool place_tie(LinkDraft *draft, const SceneTie *scene, bool of_deck) {
-    Model *model = draft->model;
-    if (draft->scene->contact.given && draft->ties.count == MOST_MARKED_TIES)
-        return FAIL(draft->error, STATUS_BAD_INPUT,
-                    "%s: with the key 'contact', a scene can have at most %d ties", scene->where,
-                    MOST_MARKED_TIES);
-    if (draft->scene->contact.given && !model->topology->links.marks)
-        model->topology->links.marks = POOL_NEW(&model->pool, TieMarks, model->topology->rows);
+    if (!make_room_for_marks(draft, scene))
+        return false;
     Tying tying = {.draft = draft, .scene = scene, .of_deck = of_deck};
     int first = (int)draft->links.count;
     bool tied = open_side(&tying, FROM) && open_side(&tying, TO) && tie_nodes(&tying),
@@ -175,11 +192,37 @@ static bool place_tie(LinkDraft *draft, const SceneTie *scene, bool of_deck) {
         return FAIL(draft->error, STATUS_BAD_INPUT, "%s: it ties no node, since %s", scene->where,
                     tying.left_out ? "none is 'within' that distance" : "the two sets share all of them");
     if (!is_empty)
-        LIST_PUSH(&draft->ties, (PlacedTie){pool_format(&model->pool, "%s", scene->name),
-                                            {scene->bodies[FROM], scene->bodies[TO]},
-                                            first,
-                                            (int)draft->links.count});
+        list_tie(draft, scene, first);
     return tied;
+}
+
+static void draft_carried_node(LinkDraft *draft, const ModelBody *body, int node, int obstacle) {
+    Topology *t = draft->model->topology;
+    int centre = centre_row(t, obstacle);
+    draft_link(draft, LINK_TIE);
+    draft->links.items[draft->links.count - 1].obstacle = 1 + obstacle;
+    draft_point(draft, node_place(&body->mesh, node));
+    draft_share(draft, body, node, 1);
+    draft->points.items[draft->points.count - 1].own_end = (int)draft->shares.count;
+    draft_row(draft, centre, -1);
+    draft_row(draft, centre + LANES, 0);
+    t->links.marks[body_row(draft->model, body, node)].from |= (uint64_t)1 << draft->ties.count;
+    t->links.marks[centre].to |= (uint64_t)1 << draft->ties.count;
+}
+
+// A rigid body has a point at every place, so each node follows the one at its own.
+static bool place_obstacle_tie(LinkDraft *draft, const SceneTie *scene) {
+    const ModelBody *body = &draft->model->bodies[scene->bodies[FROM]];
+    MeshSet set;
+    if (!make_room_for_marks(draft, scene) ||
+        !body_need_set(scene->where, &set, &draft->scene->bodies[scene->bodies[FROM]], &body->mesh,
+                       scene->sets[FROM] ? scene->sets[FROM] : "all", &draft->scratch, draft->error))
+        return false;
+    int first = (int)draft->links.count;
+    for (int i = 0; i < set.node_count; i++)
+        draft_carried_node(draft, body, set.nodes[i], -1 - scene->bodies[TO]);
+    list_tie(draft, scene, first);
+    return true;
 }
 
 // A scene that cannot have ties ran before they were read, so it still does.
@@ -212,8 +255,10 @@ bool place_ties(LinkDraft *draft) {
         for (int i = 0; i < draft->model->bodies[b].mesh.tie_count; i++)
             if (!place_deck_tie(draft, b, &draft->model->bodies[b].mesh.ties[i]))
                 return false;
-    for (int i = 0; i < draft->scene->tie_count; i++)
-        if (!place_tie(draft, &draft->scene->ties[i], false))
+    for (int i = 0; i < draft->scene->tie_count; i++) {
+        const SceneTie *tie = &draft->scene->ties[i];
+        if (!(tie->bodies[TO] < 0 ? place_obstacle_tie(draft, tie) : place_tie(draft, tie, false)))
             return false;
+    }
     return true;
 }

@@ -92,4 +92,12 @@ static inline int body_row(const Model *model, const ModelBody *body, int node) 
 char *describe_row(const Model *model, int row);
 char *describe_cell(const Model *model, int lane_of_bundles);
 
+// Of a free obstacle. That of its turn is a slice further.
+static inline int centre_row(const Topology *t, int obstacle) {
+    int nth = 0;
+    while (t->free_obstacles[nth] != obstacle)
+        nth++;
+    return (t->body_slices + 2 * nth) * LANES;
+}
+
 #endif

@@ -149,6 +149,16 @@ static void join_tied_pieces(const VariantBuilder *builder, const ModelBody *own
     free(clusters);
 }
 
+bool ties_hold_obstacle(VariantBuilder *builder, int index) {
+    const Links *links = &builder->model->topology->links;
+    Piece piece = {0};
+    for (int i = 0; i < links->count; i++)
+        if (links->list[i].obstacle == 1 + index)
+            add_node(&piece, 0, narrowed(links->points[links->list[i].first].place), TAG_AXES);
+    bool turns = builder->scene->obstacles[index].free.turns;
+    return !name_motions(&builder->scratch, &piece, turns);
+}
+
 void find_free_motions(VariantBuilder *builder, int b) {
     const ModelBody *body = &builder->model->bodies[b];
     Piece *pieces = NEW(Piece, body->piece_count);

@@ -90,16 +90,15 @@ static void check_tie(Checker *checker, Value *entry, const Value *solver, const
           *within = value_get(entry, "within");
     if (!from || !to || !link_end(checker, from, bodies, NULL) || !link_end(checker, to, bodies, obstacles))
         return;
-    if (to->number < 0 && value_get(names_get(obstacles, to->text), "free"))
-        COMPLAIN(checker, to,
-                 "a tie cannot follow a free obstacle; make that a stiff body, or prescribe its motion");
-    else if (to->number < 0 && within)
+    bool to_free = to->number < 0 && value_get(names_get(obstacles, to->text), "free");
+    if (to->number < 0 && within)
         COMPLAIN(checker, within,
                  "a tie to an obstacle takes the whole set, however far; select fewer nodes");
     else if (to->number == from->number && names_get(bodies, to->text))
         COMPLAIN(checker, to, "a tie within one body needs the set to follow, as in %.80s.SET", to->text);
-    else if (to->number >= 0 && solver_lack(solver, true))
-        COMPLAIN(checker, entry, "a tie between bodies needs %s", solver_lack(solver, true));
+    else if ((to->number >= 0 || to_free) && solver_lack(solver, true))
+        COMPLAIN(checker, entry, "a tie %s needs %s", to_free ? "to a free obstacle" : "between bodies",
+                 solver_lack(solver, true));
 }
 
 static void check_actuators(Checker *checker, const Value *body, const Value *solver) {
@@ -146,6 +145,8 @@ SceneCable build_cable(const Value *entry, Pool *pool) {
 }
 
 static const char *set_of_end(const Scene *scene, const Value *end) {
+    if (end->number < 0)
+        return NULL;
     const char *rest = end->text + strlen(scene->bodies[(int)end->number].name);
     return *rest ? rest + 1 : NULL;
 }
@@ -170,7 +171,7 @@ void build_ties(Scene *scene, const Value *ties) {
     scene->ties = POOL_NEW(&scene->pool, SceneTie, ties ? ties->count : 0);
     for (int i = 0; ties && i < ties->count; i++) {
         const Value *entry = &ties->items[i], *from = value_get(entry, "from"), *to = value_get(entry, "to");
-        if (to->number < 0)
+        if (to->number < 0 && !scene->obstacles[-1 - (int)to->number].free.given)
             support_on_obstacle(scene, entry, -1 - (int)to->number);
         else
             scene->ties[scene->tie_count++] = (SceneTie){value_where(entry, &scene->pool),
