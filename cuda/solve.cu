@@ -9,7 +9,8 @@ namespace {
 constexpr int THREADS = 512;
 
 // A rank in shared memory: its entries, then its columns.
-template <typename Entry> constexpr int RANK_WORDS = (RANK_REALS * sizeof(Entry) + LANES * sizeof(int)) / sizeof(int);
+template <typename Entry>
+constexpr int RANK_WORDS = (RANK_REALS * sizeof(Entry) + LANES * sizeof(int)) / sizeof(int);
 
 // How many blocks have their loads under way together, as far as the registers allow. Those in shared memory
 // need no head start, so only their neighbours' values count.
@@ -39,7 +40,8 @@ template <typename Entry> SHARED void load_resident(Team &team, View view, int s
         UNROLLED
         for (int k = 0; k < RANK_REALS; k += LANES)
             reinterpret_cast<Entry *>(to)[k + lane] = __ldg(from + k + lane);
-        to[RANK_WORDS<Entry> - LANES + lane] = view.batch->mesh.columns[static_cast<size_t>(rank) * LANES + lane];
+        to[RANK_WORDS<Entry> - LANES + lane] =
+            view.batch->mesh.columns[static_cast<size_t>(rank) * LANES + lane];
     }
 }
 
@@ -63,22 +65,18 @@ template <bool resident, typename Entry> SHARED Block<Entry> read_block(const En
     return block;
 }
 
-// A long row would wait for the memory too often in turn, with few lanes left to keep it busy.
-constexpr int LONG_ROW = 16, BLOCKS_AHEAD = 6;
-
-template <typename Entry> SHARED void expect_block(const Entry *values, const int *column) {
-    UNROLLED
-    for (int k = 0; k < 9; k++)
-        expect(values + k * LANES);
-    expect(column);
-}
-
-// Entries past a row's length are zero, so skipping them changes nothing.
+// From one rank to the next.
+template <bool resident, typename Entry> constexpr int COLUMN_STEP = resident ? RANK_WORDS<Entry> : LANES;
 template <bool resident, typename Entry>
+constexpr int VALUE_STEP = (resident ? RANK_WORDS<Entry> * sizeof(int) : RANK_REALS * sizeof(real)) /
+                           sizeof(Entry);
+
+// Of `length` blocks that lie `ranks` apart.
+template <bool resident, int ranks, typename Entry>
 SHARED Vec3 add_row(Vec3 y, const Entry *values, const int *columns, int length, Vector x, Vec3 own) {
     constexpr int depth = resident ? RESIDENT_DEPTH : STREAMED_DEPTH<Entry>,
-                  column_step = resident ? RANK_WORDS<Entry> : LANES;
-    constexpr int value_step = (resident ? RANK_WORDS<Entry> * sizeof(int) : RANK_REALS * sizeof(real)) / sizeof(Entry);
+                  column_step = ranks * COLUMN_STEP<resident, Entry>,
+                  value_step = ranks * VALUE_STEP<resident, Entry>;
     for (int left = length; left > 0;
          left -= depth, values += depth * value_step, columns += depth * column_step) {
         // Zeroed, since a register that is only written under a condition stays occupied all the time.
@@ -98,16 +96,36 @@ SHARED Vec3 add_row(Vec3 y, const Entry *values, const int *columns, int length,
             if (k < left)
                 other[k] = load(x, column[k]);
         UNROLLED
-        for (int k = BLOCKS_AHEAD; k < BLOCKS_AHEAD + depth; k++)
-            if (!resident && length > LONG_ROW && k < left)
-                expect_block(values + k * value_step, columns + k * column_step);
-        UNROLLED
         for (int k = 0; k < depth; k++)
             if (k < left)
                 y = add_applied(y, resident ? read_block<true>(values + k * value_step) : block[k],
                                 sub(other[k], own));
     }
     return y;
+}
+
+SHARED Vec3 from_lane(Vec3 v, int lane) {
+    return vec3(__shfl_sync(ALL_LANES, v.x, lane), __shfl_sync(ALL_LANES, v.y, lane),
+                __shfl_sync(ALL_LANES, v.z, lane));
+}
+
+// `values` and `columns` are the slice's. Entries past a row's length are zero, so skipping them changes
+// nothing.
+template <bool resident, typename Entry>
+SHARED Vec3 add_slice(Vec3 y, const Entry *values, const int *columns, int length, Vector x, Vec3 own) {
+    int lane = threadIdx.x % LANES, longest = __shfl_sync(ALL_LANES, length, 0),
+        head = head_length(longest, __shfl_sync(ALL_LANES, length, TAIL_ROWS));
+    y = add_row<resident, 1>(y, values + lane, columns + lane, min(length, head), x, own);
+    if (head == longest)
+        return y;
+    int row = lane % TAIL_ROWS, first = head + lane / TAIL_ROWS;
+    Vec3 sum = add_row<resident, TAIL_SUMS>(vec3_zero(), values + first * VALUE_STEP<resident, Entry> + row,
+                                            columns + first * COLUMN_STEP<resident, Entry> + row,
+                                            PIECES(__shfl_sync(ALL_LANES, length, row) - first, TAIL_SUMS), x,
+                                            from_lane(own, row));
+    for (int half = LANES / 2; half >= TAIL_ROWS; half /= 2)
+        sum = add(sum, from_lane(sum, lane ^ half));
+    return lane < TAIL_ROWS ? add(y, sum) : y;
 }
 
 template <typename Entry>
@@ -118,11 +136,11 @@ SHARED Vec3 multiply_row(Team team, View view, MatrixPart part, int slice, Vecto
     int rank = first ? team.first_rank : __ldg(view.batch->mesh.rank_start + slice);
     int length = first ? team.first_length : __ldg(view.batch->mesh.row_length + slice * LANES + lane);
     if (part == PART_REMAINDER || rank >= team.resident_end)
-        return add_row<false>(y, reinterpret_cast<const Entry *>(part_at(view, part, rank, 0)) + lane,
-                              view.batch->mesh.columns + static_cast<size_t>(rank) * LANES + lane, length, x, own);
+        return add_slice<false>(y, reinterpret_cast<const Entry *>(part_at(view, part, rank, 0)),
+                                view.batch->mesh.columns + static_cast<size_t>(rank) * LANES, length, x, own);
     const int *at = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS<Entry>;
-    return add_row<true>(y, reinterpret_cast<const Entry *>(at) + lane, at + RANK_WORDS<Entry> - LANES + lane,
-                         length, x, own);
+    return add_slice<true>(y, reinterpret_cast<const Entry *>(at), at + RANK_WORDS<Entry> - LANES, length, x,
+                           own);
 }
 
 // Each block gets a copy of z and of the partial sums, which the others write into, and its own slices of the

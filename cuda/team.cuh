@@ -45,8 +45,8 @@ struct Team {
 // anything. The next one may then be launched in turn.
 SHARED void await_last_kernel() {
 #if __CUDA_ARCH__ >= 900
-    cudaGridDependencySynchronize();
-    cudaTriggerProgrammaticLaunchCompletion();
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 
@@ -99,15 +99,12 @@ SHARED int next_in_share(Team team, int item, int count) {
     return next < share_start(team, count, 1) ? next : -1;
 }
 
-SHARED void expect(const void *place) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(place));
-}
-
 template <typename Number> SHARED void expect_slice(const Number *array, int stride, int count, int slice) {
     constexpr int lines = sizeof(Number) / 4, per_line = LANES / lines;
     int lane = threadIdx.x % LANES;
     if (lane < count * lines)
-        expect(array + (lane / lines * stride + slice * LANES + lane % lines * per_line));
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(
+            array + (lane / lines * stride + slice * LANES + lane % lines * per_line)));
 }
 
 template <typename Number> SHARED Number butterfly_sum(Number value) {

@@ -1,4 +1,5 @@
 # A square metre of cloth falls over a ball, and folds on itself. The benchmark also takes 255 cells a side.
+# Along the grid, libuipc's hinges are six times as stiff as a plate of this thickness, hence `bending`.
 title: A draped cloth, 128 x 128 nodes
 gravity: [0, -9.81, 0]
 time: {dt: 0.01, steps: 100}

@@ -1,4 +1,5 @@
 # 27 cubes fall in three staggered layers, and topple. The benchmark also sets each cube's cells to 16 a side.
+# The constants give the energy that libuipc has for a Young's modulus of 1e5 and a Poisson's ratio of 0.4.
 title: A pile of soft cubes
 gravity: [0, -9.81, 0]
 time: {dt: 0.01, steps: 100}

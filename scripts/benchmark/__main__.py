@@ -49,7 +49,8 @@ def least_bytes(case: Case, precision: str, iterations: float) -> float | None:
         x, y, z = case.beam.cells
         nodes = (x + 1) * (y + 1) * (z + 1)
         edges = 7 * x * y * z + 3 * (x * y + y * z + x * z) + x + y + z
-        return iterations * (2 * edges * (9 * real + 4) + nodes * 37 * real)
+        entry = 4 if 2 * edges > 400_000 else real  # a large matrix is split
+        return iterations * (2 * edges * (9 * entry + 4) + nodes * 37 * real)
     if case.cloth:
         stages, vectors = (4, 28) if case.cloth.integrator == "rk4" else (1, 5)
         return case.cloth.n**2 * (stages * (36 + real) + 3 * vectors * real)

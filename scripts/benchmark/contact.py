@@ -8,7 +8,8 @@ from functools import partial
 from cases import BEAM, DRAPE, FLOOR, PILE, Case, beam
 from figure import Figure, Settings, effort
 
-LOOSE_NEWTON = "solver.newton.tolerance=0.001"
+# The loosest that keep the heights within 0.1 mm of the default's.
+NEWTON_TOLERANCES = {PILE: 0.01, DRAPE: 0.001}
 
 
 def floor(settings: Settings, precision: str) -> Iterator[Figure]:
@@ -38,14 +39,15 @@ def touching(
     runner = settings.runner
     runner.run(case, precision, "time.steps=20")
     strict = frames.heights(runner.folder)[1]
-    run = runner.run(case, precision, LOOSE_NEWTON)
+    tolerance = NEWTON_TOLERANCES[case.scene]
+    run = runner.run(case, precision, f"solver.newton.tolerance={tolerance}")
     heights, crossings = frames.heights(runner.folder), frames.crossings(runner.folder)
     off = abs(heights[1] - strict)
     right = all(abs(own - theirs) < 0.003 for own, theirs in zip(heights, stated, strict=True))
     note = (
         f"libuipc {peer} ms, stated; heights {heights[0]:.4f} and {heights[1]:.4f}, {1e3 * off:.3f} mm from "
     )
-    note += f"the default tolerance's; {crossings} crossings; {effort(runner, run)}"
+    note += f"the default tolerance's, at {tolerance}; {crossings} crossings; {effort(runner, run)}"
     yield Figure(case.name, run.ms, "ms", target, note, right and off < 1e-4 and crossings == 0)
 
 
@@ -64,13 +66,13 @@ def further_cube(n: int) -> str:
     x, y, z = n % 9 // 3, n % 3, n // 9
     corner = [0.12 * x + 0.03 * y, 0.02 + 0.12 * y, 0.12 * z + 0.02 * y]
     mesh = {"box": {"size": [0.1, 0.1, 0.1], "cells": [8, 8, 8]}, "translate": corner}
-    material = {"model": "stable_neo_hookean", "young": 1e5, "poisson": 0.4, "density": 1000}
+    material = {"model": "stable_neo_hookean", "young": 129720.85, "poisson": 0.362069, "density": 1000}
     return f"bodies.c{n}={json.dumps({'mesh': mesh, 'material': material})}"
 
 
 def ten_piles(settings: Settings, precision: str) -> Iterator[Figure]:
     """The first 30 steps, after which the piles topple in ways of their own."""
-    case = Case("piles", PILE, [LOOSE_NEWTON, "time.steps=30"])
+    case = Case("piles", PILE, [f"solver.newton.tolerance={NEWTON_TOLERANCES[PILE]}", "time.steps=30"])
     one = settings.runner.run(case, precision)
     ten = settings.runner.run(case, precision, *map(further_cube, range(27, 270)))
     note = f"270 cubes take {ten.ms:.1f} ms a step, and 27 take {one.ms:.1f}"

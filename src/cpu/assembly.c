@@ -13,7 +13,7 @@ enum { POINTS_AT_ONCE = 4, POINT_GROUPS = PIECES(MAX_CELL_POINTS, POINTS_AT_ONCE
 // A slice with more is rare, and goes entry by entry.
 enum { MOST_ENTRIES = 96 * LANES };
 
-// Of a HyperTangent.
+// A record has these after the gradients, and then two of the geometric stress.
 enum { TANGENT_VECTORS = 6 };
 
 typedef struct {
@@ -55,29 +55,31 @@ SHARED Vec3 at_point(const PointsVec3 *v, int k) {
     return vec3(v->x[k], v->y[k], v->z[k]);
 }
 
-SHARED void set_point(PointsVec3 *v, int k, Vec3 value) {
-    v->x[k] = value.x, v->y[k] = value.y, v->z[k] = value.z;
+// Of the points from `first` on. The last stands in for those that the cell lacks.
+SHARED void load_vectors(View view, const Corner *corner, int first, int from, int count,
+                         PointsVec3 *vectors) {
+    const real *records[POINTS_AT_ONCE];
+    for (int k = 0; k < POINTS_AT_ONCE; k++)
+        records[k] = record_at(view, corner->block,
+                               first + k < corner->points ? first + k : corner->points - 1, corner->cell);
+    for (int i = 0; i < count; i++) {
+        UNROLLED
+        for (int k = 0; k < POINTS_AT_ONCE; k++) {
+            Vec3 v = load_triple(records[k], (int64_t)(from + i) * corner->block->stride);
+            vectors[i].x[k] = v.x, vectors[i].y[k] = v.y, vectors[i].z[k] = v.z;
+        }
+    }
 }
 
-SHARED void load_point(PointRecord record, bool exact, int k, PointsRecord *points) {
-    const Lame unused = {0, 0};
-    for (int a = 0; a < record.nodes; a++)
-        set_point(points->gradients + a, k, recorded_gradient(record, a));
-    HyperTangent t = recorded_tangent(record, TANGENT_HYPER, unused).data;
-    Mat3 stress = exact ? recorded_stress(record) : mat3_zero();
-    const Vec3 data[TANGENT_VECTORS] = {t.first, t.second, t.mixed, t.f.x, t.f.y, t.f.z};
-    UNROLLED
-    for (int i = 0; i < TANGENT_VECTORS; i++)
-        set_point(points->data + i, k, data[i]);
-    set_point(points->stress, k, vec3(stress.x.x, stress.y.y, stress.z.z));
-    set_point(points->stress + 1, k, vec3(stress.x.y, stress.y.z, stress.x.z));
-}
-
-// The last point stands in for those that the cell lacks.
 SHARED void load_records(View view, const Corner *corner, PointsRecord *records) {
-    for (int q = 0; q < PIECES(corner->points, POINTS_AT_ONCE) * POINTS_AT_ONCE; q++)
-        load_point(record_at(view, corner->block, q < corner->points ? q : corner->points - 1, corner->cell),
-                   corner->exact, q % POINTS_AT_ONCE, records + q / POINTS_AT_ONCE);
+    for (int first = 0; first < corner->points; first += POINTS_AT_ONCE, records++) {
+        load_vectors(view, corner, first, 0, corner->nodes, records->gradients);
+        load_vectors(view, corner, first, corner->nodes, TANGENT_VECTORS, records->data);
+        if (corner->exact)
+            load_vectors(view, corner, first, corner->nodes + TANGENT_VECTORS, 2, records->stress);
+        else
+            memset(records->stress, 0, sizeof records->stress);
+    }
 }
 
 // From the corner to each node. The compiler takes all that the nodes have in common out of their loop.

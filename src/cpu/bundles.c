@@ -61,24 +61,20 @@ SHARED void find_stresses(View view, State state, const Law *law, const BundleIn
     }
 }
 
-SHARED PointRecord record_in_lane(PointRecord first, int lane) {
-    first.cell += lane;
-    return first;
-}
-
 // As record_tangent.
 SHARED_COLD void record_point(View view, const Cell *first, int q, const BundleStrain *strain,
                               const BundleTangent *tangent) {
-    PointRecord records = record_at(view, first->block, q, first->index);
-    real weight[LANES];
+    real *records = record_at(view, first->block, q, first->index), weight[LANES];
+    int64_t stride = first->block->stride;
+    int nodes = first->nodes;
     FOR_LANES (lane)
         weight[lane] = real_sqrt(strain->point.volume[lane]);
-    for (int a = 0; a < records.nodes; a++)
+    for (int a = 0; a < nodes; a++)
         FOR_LANES (lane)
-            record_gradient(record_in_lane(records, lane), a,
-                            scale(weight[lane], lane_get(strain->point.gradients + a, lane)));
+            store_triple(records + 3 * stride * a, lane,
+                         scale(weight[lane], lane_get(strain->point.gradients + a, lane)));
     FOR_LANES (lane)
-        store_tangent(record_in_lane(records, lane), lane_tangent(strain, tangent, lane));
+        store_tangent(records + 3 * (int64_t)lane, nodes, stride, lane_tangent(strain, tangent, lane));
 }
 
 typedef struct {

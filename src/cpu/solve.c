@@ -4,26 +4,44 @@
 
 #include "kernels/linear/cg.h"
 
-enum { ROWS_AT_ONCE = 8 };
+SHARED void multiply_rank(View view, MatrixPart part, int rank, int rows, Vector x, const LaneVec3 *own,
+                          LaneVec3 *y) {
+    const int *columns = view.batch->mesh.columns + (size_t)rank * LANES;
+    INDEPENDENT_LANES
+    for (int lane = 0; lane < rows; lane++)
+        lane_set(y, lane,
+                 add_applied(lane_get(y, lane), load_entries(view, part, rank, lane),
+                             sub(load(x, columns[lane]), lane_get(own, lane))));
+}
 
-// A slice's rows get shorter from lane to lane, and with quadratic cells much of it is padding. A row still
-// takes its first zero block, which may turn -0 into 0, or infinity into NaN. Further ones would change no
-// bit.
-SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vector x, const LaneVec3 *own, LaneVec3 *y) {
+SHARED void multiply_tail(View view, MatrixPart part, int first, int end, Vector x, const LaneVec3 *own,
+                          LaneVec3 *y) {
+    LaneVec3 sums[TAIL_SUMS];
+    for (int k = 0; k < TAIL_SUMS; k++)
+        for (int lane = 0; lane < TAIL_ROWS; lane++)
+            lane_set(sums + k, lane, vec3_zero());
+    for (int rank = first; rank < end; rank++)
+        multiply_rank(view, part, rank, TAIL_ROWS, x, own, sums + (rank - first) % TAIL_SUMS);
+    for (int lane = 0; lane < TAIL_ROWS; lane++)
+        lane_add(y, lane,
+                 add(add(lane_get(sums, lane), lane_get(sums + 2, lane)),
+                     add(lane_get(sums + 1, lane), lane_get(sums + 3, lane))));
+}
+
+// A slice's rows get shorter from lane to lane. Zero blocks change no bit of a finite sum, so the rows that
+// have ended are left out some at a time.
+SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vector x, const LaneVec3 *own,
+                           LaneVec3 *y) {
     (void)team;
     const int *lengths = view.batch->mesh.row_length + (size_t)slice * LANES;
-    int first = view.batch->mesh.rank_start[slice], end = view.batch->mesh.rank_start[slice + 1];
-    int groups = LANES / ROWS_AT_ONCE;
-    for (int rank = first; rank < end; rank++) {
-        const int *columns = view.batch->mesh.columns + (size_t)rank * LANES;
-        while (lengths[(groups - 1) * ROWS_AT_ONCE] < rank - first)
+    int first = view.batch->mesh.rank_start[slice], head = head_length(lengths[0], lengths[TAIL_ROWS]);
+    for (int k = 0, groups = TAIL_SUMS; k < head; k++) {
+        while (lengths[(groups - 1) * TAIL_ROWS] <= k)
             groups--;
-        INDEPENDENT_LANES
-        for (int lane = 0; lane < groups * ROWS_AT_ONCE; lane++)
-            lane_set(y, lane,
-                     add_applied(lane_get(y, lane), load_entries(view, part, rank, lane),
-                                 sub(load(x, columns[lane]), lane_get(own, lane))));
+        multiply_rank(view, part, first + k, groups * TAIL_ROWS, x, own, y);
     }
+    if (head < lengths[0])
+        multiply_tail(view, part, first + head, first + lengths[0], x, own, y);
 }
 
 SHARED void team_totals(Team team, const double *partials, int count, int arrays, double *totals) {

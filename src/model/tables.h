@@ -27,7 +27,7 @@ typedef struct {
     int count, stride;
     int first_bundle, first_corner;
     uint32_t first_pair; // corners a and b of cell c are the pair first_pair + (c * nodes + a) * nodes + b
-    int record_size;     // in reals, of a quadrature point; see kernels/terms/cell_records.h
+    int record_size;     // how many vectors hold the tangent at a quadrature point
     int64_t first_record, first_point;
 } SolidBlock;
 

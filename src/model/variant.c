@@ -195,12 +195,12 @@ static bool wants_split_matrix(const VariantBuilder *builder) {
 }
 
 // The result of a solve that is cut short depends on its start, which has always been 0. The guess's products
-// leave the couplings out.
+// leave the couplings out, and cost more than a few slices get back.
 static bool wants_guesses(const VariantBuilder *builder) {
     const SceneSolver *solver = &builder->scene->solver;
     const Topology *t = builder->model->topology;
     return !integrator_is_explicit(solver->integrator) && solver->cg.unconverged != UNCONVERGED_CONTINUE &&
-           !t->fixed.count.couplings && !t->surface.vertex_count && !t->free_count;
+           t->slices >= 8 && !t->fixed.count.couplings && !t->surface.vertex_count && !t->free_count;
 }
 
 // Damping by stiffness grows with it. Forward Euler's step is set by damping in any case.

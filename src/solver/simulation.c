@@ -35,6 +35,12 @@ static double longest_leap(const Model *model) {
     return square;
 }
 
+// In CG iterations, as measured on a GPU. The elimination goes by the groups, and an iteration by the matrix
+// once that is large.
+static int coarse_cost(const Batch *batch) {
+    return 20 + (int)(2.0 * batch->coarse.groups / (1 + batch->mesh.ranks / 20000.0));
+}
+
 static void enrol(Simulation *simulation, const Variant *const *variants) {
     static const char *const names[PHASE_COUNT] = {"forces", "assembly", "preconditioner",
                                                    "cg",     "update",   "explicit_steps"};
@@ -48,7 +54,7 @@ static void enrol(Simulation *simulation, const Variant *const *variants) {
         member->stepper = (Stepper){variants[v],
                                     &simulation->controls[v],
                                     &simulation->outcomes[v],
-                                    .coarse_cost = simulation->batch.coarse.groups + 20,
+                                    .coarse_cost = coarse_cost(&simulation->batch),
                                     .longest_leap = leap,
                                     .may_iterate = simulation->model->may_iterate,
                                     .ledger = {.smallest_j = INFINITY,
@@ -78,7 +84,8 @@ static bool start_acceleration(Simulation *simulation, Error *error) {
         Stepper *stepper = &simulation->members[v].stepper;
         bool solved = stepper_check_state(stepper) && stepper_count_solve(stepper);
         stepper_keep_solves(stepper);
-        stepper->ledger.fresh_iterations = stepper->ledger.fresh_halvings = 0; // they say nothing of the steps' preconditioner
+        // They say nothing of the steps' preconditioner.
+        stepper->ledger.fresh_iterations = stepper->ledger.fresh_halvings = 0;
         if (!solved && !explain_fault(simulation, v, 0, error))
             return false;
     }

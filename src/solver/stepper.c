@@ -83,8 +83,8 @@ unsigned stepper_solve_todo(Stepper *stepper) {
     return DO_ASSEMBLE | DO_COARSEN | DO_SOLVE;
 }
 
-// Solves go to different tolerances, so what counts is the iterations for each halving of the residual's square.
-// The first solves after a build set the pace. Later ones that beat it make up for those that do not.
+// Solves go to different tolerances, so what counts is the iterations for each halving of the residual's
+// square. The first solves after a build set the pace. Later ones that beat it make up for those that do not.
 static void age_preconditioner(Stepper *stepper, const CgResult *cg) {
     Ledger *ledger = &stepper->ledger;
     double fall = cg->first_square / cg->residual_square;

@@ -21,7 +21,7 @@
     X(double, power) \
     X(double, force_scale) /* this and the next are the largest squared norms so far */ \
     X(double, displacement_scale) \
-    X(double, second_share)       /* the last substep's second correction, over its first */ \
+    X(double, second_share) /* the last substep's second correction, over its first */ \
     X(double, third_share) \
     X(int64_t, fresh_iterations)  /* of the first solves since the preconditioner was built */ \
     X(int64_t, fresh_halvings)    /* of their residuals' squares */ \
@@ -110,7 +110,7 @@ typedef struct {
     double least_slope; // of the corrections so far
     double smallest_j;  // of the last iterate
     double last_length; // of the correction before the present one
-    double lengths[3]; // of the first corrections
+    double lengths[3];  // of the first corrections
     double first_rhs;   // squared
     double residual, goal;
     NewtonContact contact;

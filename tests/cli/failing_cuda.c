@@ -54,9 +54,6 @@ WRAP(cudaFuncGetAttributes, (struct cudaFuncAttributes *attributes, const void *
 WRAP(cudaFuncSetAttribute, (const void *kernel, enum cudaFuncAttribute which, int value), kernel, which, value)
 WRAP(cudaOccupancyMaxPotentialClusterSize, (int *blocks, const void *kernel, const cudaLaunchConfig_t *config),
      blocks, kernel, config)
-WRAP(cudaLaunchKernel, (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
-                        Stream stream),
-     kernel, grid, block, arguments, shared, stream)
 WRAP(cudaLaunchKernelExC, (const cudaLaunchConfig_t *config, const void *kernel, void **arguments),
      config, kernel, arguments)
 WRAP(cudaStreamCreateWithFlags, (Stream *stream, unsigned flags), stream, flags)

@@ -40,7 +40,10 @@ static cudaError_t load_kernel(struct cudaFuncAttributes *attributes) {
     return setting("PRETEND_NO_CODE", 0) >> current & 1 ? cudaErrorNoKernelImageForDevice : cudaSuccess;
 }
 
-static cudaError_t launch_team(const cudaLaunchConfig_t *config) {
+// Passes succeed, and the first team's launch says what it is and fails.
+static cudaError_t launch(const cudaLaunchConfig_t *config) {
+    if (config->attrs->id == cudaLaunchAttributeProgrammaticStreamSerialization)
+        return cudaSuccess;
     int is_cluster = config->numAttrs && config->attrs->id == cudaLaunchAttributeClusterDimension;
     fprintf(stderr, "pretend: clusters of %u\n", is_cluster ? config->attrs->val.clusterDim.x : 0);
     return cudaErrorLaunchFailure;
@@ -72,9 +75,8 @@ WRAP(cudaFree, (void *memory), (free(memory), cudaSuccess))
 WRAP(cudaFreeHost, (void *memory), (free(memory), cudaSuccess))
 WRAP(cudaFuncGetAttributes, (struct cudaFuncAttributes *attributes), load_kernel(attributes))
 WRAP(cudaOccupancyMaxPotentialClusterSize, (int *blocks), (*blocks = setting("PRETEND_CLUSTER", 8), cudaSuccess))
-WRAP(cudaLaunchKernelExC, (const cudaLaunchConfig_t *config), launch_team(config))
+WRAP(cudaLaunchKernelExC, (const cudaLaunchConfig_t *config), launch(config))
 WRAP(cudaFuncSetAttribute, (void), cudaSuccess)
-WRAP(cudaLaunchKernel, (void), cudaSuccess)
 WRAP(cudaMemsetAsync, (void), cudaSuccess)
 WRAP(cudaMemcpyAsync, (void), cudaSuccess)
 WRAP(cudaMemcpy2DAsync, (void), cudaSuccess)

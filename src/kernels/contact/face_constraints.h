@@ -31,7 +31,8 @@ SHARED void merge_member(View view, ConstraintMember member, ConstraintMember *m
 
 SHARED void add_overlap(View view, Mortar *mortar, int face, int nth, int corner) {
     const FaceOverlap *overlap = overlap_at(view, face, nth);
-    int count = overlap->members, k = count && overlap->areas[corner] > 0 ? roll_for(&mortar->rolls, overlap->other) : -1;
+    int count = overlap->members,
+        k = count && overlap->areas[corner] > 0 ? roll_for(&mortar->rolls, overlap->other) : -1;
     if (k < 0)
         return;
     mortar->sums[k].area += overlap->areas[corner];

@@ -176,7 +176,8 @@ SHARED void add_segment(View view, const Facing *facing, CellType type, CellType
     }
 }
 
-SHARED_COLD void add_any_segment(View view, const Facing *facing, CellType type, CellType other, FaceSums *sums) {
+SHARED_COLD void add_any_segment(View view, const Facing *facing, CellType type, CellType other,
+                                 FaceSums *sums) {
     add_segment(view, facing, type, other, sums);
 }
 

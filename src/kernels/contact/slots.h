@@ -158,7 +158,8 @@ SHARED double penalty_of(View view, int slot) {
     OVERLAPPED
     for (int i = 0; i < constraint_of(view, slot)->members; i++) {
         int row = vertex_of(view, members[i].vertex)->row;
-        double square = members[i].weight * members[i].weight, penalty = row_penalty(view, row, between_nodes);
+        double square = members[i].weight * members[i].weight,
+               penalty = row_penalty(view, row, between_nodes);
         bool held = (OWN(view, scene.tags)[row] & TAG_AXES) == TAG_AXES;
         squares += square;
         free_squares += held ? 0 : square;

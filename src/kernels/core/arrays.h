@@ -22,7 +22,7 @@ typedef enum {
                    // it
     LIFE_ROLLED_BACK, // saved, and also remembered at a step's start, to go back to if the step is cut
     LIFE_SAVED,       // in the checkpoint
-    LIFE_CACHED,      // saved, but built afresh if the rows have another order when the run resumes
+    LIFE_CACHED,      // saved, but built afresh if a checkpoint lacks it, or has the rows in another order
     LIFE_SCRATCH,
 } Life;
 
@@ -122,7 +122,7 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     ITEMS(uint32_t, pairs, COMMON, b->implicit ? t->pair_start[b->mesh.entries] : 0, t->pairs) \
     ITEMS(Law, laws, CONSTANT, m->material_count, p->laws) \
     REALS(corner_forces, SCRATCH, 3 * ((size_t)t->corner_count + 1), NULL) /* the last stays zero */ \
-    REALS(records, SCRATCH, b->implicit * t->record_count, NULL) /* of the tangents */ \
+    REALS(records, SCRATCH, b->implicit * 3 * t->record_count, NULL) /* of the tangents */ \
     REALS(carried, SCRATCH, m->may_iterate * CARRIED_REALS * t->point_count, NULL) \
     /* Of mixed cells: by lane, their means and volumes; by corner, the derivatives of volume times mean. */ \
     REALS(dilatations, SCRATCH, t->mixed * 3 * (size_t)t->bundles * LANES, NULL) \
@@ -320,6 +320,8 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
 // The matrix is applied as (A x)[i] = (own[i] + extra[i]) x[i] + sum of A[i][j] (x[j] - x[i]), plus the
 // couplings. Internal forces ignore a translation, and in this form rounding cannot make them notice one.
 #define MATRIX_TABLE(NUMBER, NODAL, REALS, ITEMS) \
+    NUMBER(int, queued, t->queued) /* see model/ordering/entry_queue.c */ \
+    ITEMS(uint32_t, queue, COMMON, t->queued, t->queue) \
     NUMBER(bool, split, p->splits_matrix) /* see linear/entries.h */ \
     REALS(blocks, SCRATCH, b->implicit * 9 * b->mesh.entries, NULL) /* [ranks][9][LANES] */ \
     NODAL(corrected_for, SCRATCH, b->matrix.split, NULL) /* the part of CG's x whose remainders r has */ \

@@ -75,10 +75,10 @@ typedef struct {
 } NewtonControl;
 
 typedef struct {
-    bool frozen;   // the constraints stay as they are
+    bool frozen;            // the constraints stay as they are
     bool may_keep_overlaps; // of the faces; see contact/overlaps.h
-    bool afresh;   // a search trusts no safe distance
-    double tether; // a stiffness that ties each row to its place, in the matrix alone
+    bool afresh;            // a search trusts no safe distance
+    double tether;          // a stiffness that ties each row to its place, in the matrix alone
 } ContactControl;
 
 typedef struct {
@@ -109,7 +109,7 @@ typedef struct {
     CgVerdict verdict;
     int iterations;
     double residual_square, rhs_square, first_square; // the last is that of the residual at the start
-    double slope; // right-hand side . solution
+    double slope;                                     // right-hand side . solution
 } CgResult;
 
 // Explicit steps report a blow-up as one integer, whose maximum over all rows is the same in any order: the

@@ -21,6 +21,7 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
 #define HINGE_BUNDLES PIECES(batch->shells.hinge_count, LANES)
 #define BENT_BUNDLES (batch->shells.hinge_count ? FACET_BUNDLES : 0)
 #define SHELL_SLICES (batch->shells.facet_count ? batch->slices : 0)
+#define ENTRY_BUNDLES (batch->matrix.queued ? PIECES(batch->matrix.queued, LANES) : batch->mesh.ranks)
 #define COARSE_ROWS (batch->coarse.groups * RIGID_MODES)
 #define OWNER_BUNDLES (batch->implicit ? batch->constraints.bundles : 0) // explicit steps see to their own
 #define VERTEX_BUNDLES PIECES(batch->surface.meeting_vertices, LANES)
@@ -85,7 +86,7 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
 
 #define ASSEMBLY_PASSES(X) \
     X(find_bend_slopes, DO_ASSEMBLE, BENT_BUNDLES, ONE_KIND) \
-    X(assemble_blocks, DO_ASSEMBLE, batch->mesh.ranks, EACH_KIND) \
+    X(assemble_blocks, DO_ASSEMBLE, ENTRY_BUNDLES, EACH_KIND) \
     X(assemble_patches, DO_ASSEMBLE, PIECES(batch->patches.member_count, LANES), ONE_KIND) \
     X(assemble_links, DO_ASSEMBLE, LINK_BUNDLES, ONE_KIND) \
     X(weigh_cavities, DO_ASSEMBLE, batch->links.actuator_count, ONE_KIND) \

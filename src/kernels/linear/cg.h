@@ -139,7 +139,8 @@ SHARED double cg_last_step(const Cg *cg, real alpha, bool remembered) {
             store(batch.r, row, load(at.r, row));
             if (remembered)
                 store(VECTOR(cg->view, guess.latest), row, x);
-            slope[SLOT(lane)] = wide_dot(free_part(at.tags[row], load(VECTOR(cg->view, state.residual), row)), x);
+            slope[SLOT(lane)] =
+                wide_dot(free_part(at.tags[row], load(VECTOR(cg->view, state.residual), row)), x);
         }
         cg_publish(cg, SUM_CURVATURE, slice, slope);
     }
@@ -170,12 +171,14 @@ SHARED bool has_converged(const Cg *cg, const CgResult *result) {
 }
 
 SHARED bool is_over(const Cg *cg, const CgResult *result) {
-    return has_converged(cg, result) || result->iterations == OWN(cg->view, scene.settings)->cg_max_iterations;
+    return has_converged(cg, result) ||
+           result->iterations == OWN(cg->view, scene.settings)->cg_max_iterations;
 }
 
 SHARED bool correction_is_due(const Cg *cg, const Recurrence *at) {
     return is_split(cg->view) && at->alpha != 0 &&
-           (is_over(cg, &at->result) || at->result.residual_square < FALL_BETWEEN_CORRECTIONS * at->corrected);
+           (is_over(cg, &at->result) ||
+            at->result.residual_square < FALL_BETWEEN_CORRECTIONS * at->corrected);
 }
 
 // Finds the next direction, and the step along it. False if there is none: at negative curvature the

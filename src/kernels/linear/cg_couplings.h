@@ -1,5 +1,5 @@
-// The couplings' part of CG's product. Each coupling leaves a force for each of its members, in the order of the
-// rows, which then only have to add up their stretch.
+// The couplings' part of CG's product. Each coupling leaves a force for each of its members, in the order of
+// the rows, which then only have to add up their stretch.
 #ifndef SINEW_KERNELS_LINEAR_CG_COUPLINGS_H
 #define SINEW_KERNELS_LINEAR_CG_COUPLINGS_H
 

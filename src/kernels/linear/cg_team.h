@@ -4,8 +4,19 @@
 
 #include "kernels/linear/matrix.h"
 
-// From the backend: adds to y the slice's sums of A[i][j] (x[j] - own[i]), in the order of the ranks.
-SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vector x, const LaneVec3 *own, LaneVec3 *y);
+// A slice's *tail* is the ranks that only its first few rows have, such as those of quadratic cells' corners.
+// If it is long, the lanes share it: each of those rows gets a sum for every fourth rank.
+enum { TAIL_ROWS = 8, TAIL_SUMS = LANES / TAIL_ROWS };
+
+// The ranks before the tail, from the lengths of the first row and of the first that has no tail.
+SHARED int head_length(int longest, int shorter) {
+    return longest - shorter > 2 * TAIL_SUMS ? shorter : longest;
+}
+
+// From the backend: adds to y the slice's sums of A[i][j] (x[j] - own[i]). The head goes in the order of the
+// ranks, and then come the tail's sums, folded by halves.
+SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vector x, const LaneVec3 *own,
+                           LaneVec3 *y);
 
 // From the backend: `arrays` totals, each the lanes' sum of all TOTAL_PARTS parts of `count` partial sums.
 SHARED void team_totals(Team team, const double *partials, int count, int arrays, double *totals);

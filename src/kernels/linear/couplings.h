@@ -113,8 +113,8 @@ SHARED Pair coupling_response(View view, int coupling, Pair measure) {
     return apply_stiffness(coupling_stiffness(view, coupling), measure);
 }
 
-// Of every `step`th member from the `nth`. This and the next look up several members before they use any, since
-// a GPU would wait for each in turn.
+// Of every `step`th member from the `nth`. This and the next look up several members before they use any,
+// since a GPU would wait for each in turn.
 SHARED Pair measure_members(View view, int coupling, int nth, int step, Vector x) {
     Pair measure = {vec3_zero(), 0};
     const int *start = OWN(view, couplings.member_start) + coupling;

@@ -4,11 +4,18 @@
 
 #include "kernels/terms/terms.h"
 
-SHARED void assemble_blocks(View view, int rank, int argument) {
+// The padding starts as zeros, so a queue can leave it out.
+SHARED void assemble_blocks(View view, int bundle, int argument) {
     (void)argument;
-    int slice = view.batch->mesh.rank_slice[rank];
-    FOR_LANES (lane)
-        store_block(view, rank, lane, terms_block(view, (size_t)rank * LANES + lane, slice * LANES + lane));
+    FOR_LANES (lane) {
+        size_t entry = (size_t)bundle * LANES + lane;
+        if (view.batch->matrix.queued && entry >= (size_t)view.batch->matrix.queued)
+            continue;
+        entry = view.batch->matrix.queued ? view.batch->matrix.queue[entry] : entry;
+        int rank = (int)(entry / LANES), own_lane = (int)(entry % LANES);
+        store_block(view, rank, own_lane,
+                    terms_block(view, entry, view.batch->mesh.rank_slice[rank] * LANES + own_lane));
+    }
 }
 
 // An indefinite tangent may have a negative diagonal, and the preconditioner must not.

@@ -8,8 +8,9 @@ typedef struct {
     double at[6][6];
 } Mat6;
 
-// The inverse of a symmetric matrix, by Gauss-Jordan elimination. An unknown whose pivot is not above its floor
-// is left out, with a zero row and column, so that the result is positive semi-definite whatever the matrix.
+// The inverse of a symmetric matrix, by Gauss-Jordan elimination. An unknown whose pivot is not above its
+// floor is left out, with a zero row and column, so that the result is positive semi-definite whatever the
+// matrix.
 SHARED Mat6 invert_above_floors(Mat6 m, const double *floors) {
     UNROLLED
     for (int k = 0; k < 6; k++) {

@@ -33,16 +33,19 @@ SHARED Mat3 add_recorded(Mat3 sum, View view, const SolidBlock *block, uint32_t 
     bool mixed = view.solids != SOLIDS_HOOKE_TET4 && law->mixed, exact = has_exact_record(view, law);
     TangentKind kind = recorded_kind(view, law, exact);
     Lame lame = lame_of(mixed ? &law->without_bulk : &law->constants);
+    int64_t stride = block->stride;
     for (int q = 0; q < quadrature_count(type); q++) {
-        PointRecord record = record_at(view, block, q, cell);
-        Vec3 first = scale(weight, recorded_gradient(record, a)), second = recorded_gradient(record, b);
+        const real *record = record_at(view, block, q, cell), *after = record + 3 * stride * nodes;
+        Vec3 first = scale(weight, load_triple(record, a * stride)), second = load_triple(record, b * stride);
         if (is_spatial(view, law)) {
-            sum = mat3_add(sum, recorded_spatial_block(record, first, second));
+            sum = mat3_add(sum, recorded_spatial_block(after, stride, first, second));
             continue;
         }
-        sum = add_stiffness_block(sum, recorded_tangent(record, kind, lame), first, second);
+        sum = add_stiffness_block(sum, recorded_tangent(after, stride, kind, lame), first, second);
         if (exact)
-            sum = add_diagonal(sum, dot(first, apply(recorded_stress(record), second)));
+            sum = add_diagonal(
+                sum, dot(first,
+                         apply(load_symmetric(after + 3 * stride * tangent_vectors(kind), stride), second)));
     }
     if (!mixed || shares_pressures(type))
         return sum;

@@ -2,7 +2,7 @@
 #ifndef SINEW_KERNELS_TERMS_CELL_TISSUE_H
 #define SINEW_KERNELS_TERMS_CELL_TISSUE_H
 
-#include "kernels/terms/cell_records.h"
+#include "kernels/terms/cell_access.h"
 #include "physics/materials/tissue.h"
 
 SHARED bool is_tissue(View view, const Law *law) {
@@ -70,19 +70,26 @@ SHARED TissuePoint tissue_point(View view, const Cell *cell, int q, real elapsed
 // moduli and Kirchhoff's stress follow them. `spatial` is used up.
 SHARED void record_spatial(View view, const Cell *cell, int q, const CellPoint *point, Tangent t,
                            Mat3 geometric, Spatial *spatial) {
-    PointRecord record = record_at(view, cell->block, q, cell->index);
+    real *record = record_at(view, cell->block, q, cell->index);
+    int64_t stride = cell->block->stride;
     Mat3 to_deformed = mat3_scale(real_sqrt(point->volume), inverse_transpose(t.data.f));
     for (int a = 0; a < cell->nodes; a++)
-        record_gradient(record, a, apply(to_deformed, point->gradients[a]));
+        store_triple(record, a * stride, apply(to_deformed, point->gradients[a]));
     add_hyper_tangent(cell->law, t.data, spatial);
-    store_group(record, TANGENT_GROUP, MODULI_COUNT, spatial->moduli.at);
-    record_stress(record, mat3_add(kirchhoff_stress(spatial), push_forward(t.data.f, geometric)));
+    record += 3 * stride * cell->nodes;
+    UNROLLED
+    for (int k = 0; k < MODULI_COUNT / 3; k++)
+        store_triple(record, k * stride, load_triple(spatial->moduli.at, k));
+    store_symmetric(record + stride * MODULI_COUNT, stride,
+                    mat3_add(kirchhoff_stress(spatial), push_forward(t.data.f, geometric)));
 }
 
-SHARED Mat3 recorded_spatial_block(PointRecord record, Vec3 a, Vec3 b) {
+SHARED Mat3 recorded_spatial_block(const real *after_gradients, int64_t stride, Vec3 a, Vec3 b) {
     Moduli moduli;
-    load_group(record, TANGENT_GROUP, MODULI_COUNT, moduli.at);
-    return spatial_block(&moduli, recorded_stress(record), a, b);
+    UNROLLED
+    for (int k = 0; k < MODULI_COUNT / 3; k++)
+        store_triple(moduli.at, k, load_triple(after_gradients, k * stride));
+    return spatial_block(&moduli, load_symmetric(after_gradients + stride * MODULI_COUNT, stride), a, b);
 }
 
 #endif

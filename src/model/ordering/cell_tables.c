@@ -99,7 +99,7 @@ static void plan_mesh_block(Model *model, const Scene *scene, int b, const CellB
                                            : tangent_vectors(tangent_kind(material->model, true)));
         SolidBlock solid = {
             block->type, body->first_material + region, scene->bodies[b].formulation == FORMULATION_MIXED,
-            count, .record_size = 3 * cell_node_count(block->type) + model->may_iterate * (3 * exact_vectors + 3) / 4 * 4};
+            count, .record_size = cell_node_count(block->type) + (model->may_iterate ? exact_vectors : 0)};
         plan_block(model->topology, plan, (BlockSource){body, block, cells + first}, solid);
     }
 }
@@ -270,4 +270,5 @@ void topology_add_pairs(Model *model) {
     }
     free(lists);
     free(before);
+    topology_queue_entries(model);
 }

@@ -59,6 +59,8 @@ struct Topology {
     FixedCouplings fixed;
     int *corner_start, *corners;
     uint32_t *pair_start, *pairs; // NULL for an explicit integrator
+    int queued;                   // 0, or all entries but the padding
+    uint32_t *queue;
 
     Shells shells;
 
@@ -74,6 +76,7 @@ bool topology_build(Model *model, const Scene *scene, Error *error);
 bool topology_add_cells(Model *model, const Scene *scene, Error *error);
 void topology_add_patches(Model *model, bool implicit);
 void topology_add_pairs(Model *model);
+void topology_queue_entries(Model *model);
 void topology_add_tiles(Model *model);
 
 // Where a row's entry for another row is in the sliced tables. The entry must exist.

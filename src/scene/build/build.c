@@ -11,7 +11,8 @@ static SceneCurve build_curve(const Value *curve, Pool *pool) {
 }
 
 static SceneSolver build_solver(const Value *scene, bool has_contact) {
-    const Value *settings = value_get(scene, "solver"), *cg = value_get(settings, "cg"), *newton = value_get(settings, "newton");
+    const Value *settings = value_get(scene, "solver"), *cg = value_get(settings, "cg"),
+                *newton = value_get(settings, "newton");
     SceneSolver solver = {
         .integrator = (Integrator)value_number(settings, "integrator"),
         .precision = (Precision)value_number(settings, "precision"),

@@ -21,8 +21,6 @@
 #define EXCLUSIVE KEY_EXCLUSIVE, NULL
 #define DEFAULT(scalar) KEY_OPTIONAL, (scalar)
 #define DERIVED(words) KEY_DERIVED, (words)
-#define QUOTED(number) #number
-#define SPELT(macro) QUOTED(macro)
 
 // clang-format on
 

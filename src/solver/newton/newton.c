@@ -16,6 +16,11 @@ static const double SHIFT_FACTOR = 4, LEAST_SHIFT = 1.0 / 256, MOST_SHIFT = 1024
 // The volume ratio of a cell that has no volume left to speak of.
 static const double COLLAPSED_J = 1e-3;
 
+// What a solve may leave of its right-hand side for the next one to mend, after a substep that took at most
+// so many iterations.
+static const double LOOSEST_SOLVE = 1e-3;
+enum { DIRECT_ITERATIONS = 5 };
+
 static unsigned solve_todo(Stepper *stepper) {
     return stepper_solve_todo(stepper) | DO_STRIDE;
 }
@@ -42,12 +47,22 @@ static double trend_share(const Stepper *stepper) {
 
 // A solve need not be much closer than the next correction will be long, which the last substep foretells
 // (after Eisenstat and Walker 1996). This is the factor by which the square of the first right-hand side may
-// count as larger. With contact, constraints_plan_solve sees to that.
+// count as larger. The springs of constraints and links have inflated that already.
 static double inflation_for(const Stepper *stepper, int iteration) {
     const Ledger *ledger = &stepper->ledger;
-    double next = iteration == 0 ? ledger->second_share : iteration == 1 ? ledger->third_share : 0,
-           factor = real_min(next / 10, 0.01) / solver_of(stepper)->cg.tolerance;
-    return has_contact(stepper) || !(factor > 1) ? 0 : factor * factor;
+    double next = iteration == 0   ? ledger->second_share
+                  : iteration == 1 ? ledger->third_share
+                                   : 0,
+           factor = real_min(next / 10, LOOSEST_SOLVE) / solver_of(stepper)->cg.tolerance;
+    return has_contact(stepper) || stepper->variant->parameters->links || !(factor > 1) ? 0 : factor * factor;
+}
+
+// A substep that had to find its way foretells nothing.
+static void note_shares(Stepper *stepper) {
+    const Newton *newton = &stepper->newton;
+    bool direct = newton->iteration <= DIRECT_ITERATIONS && newton->lengths[0] > 0;
+    stepper->ledger.second_share = direct ? newton->lengths[1] / newton->lengths[0] : 0;
+    stepper->ledger.third_share = direct ? newton->lengths[2] / newton->lengths[0] : 0;
 }
 
 // With `again`, from where the last one began.
@@ -364,9 +379,7 @@ static void account_substep(Stepper *stepper) {
     if (!ledger->coarse_step && hides_contact_forces(stepper))
         ledger->coarse_step = ledger->step + 1;
     watch_chatter(stepper);
-    const double *lengths = stepper->newton.lengths;
-    ledger->second_share = lengths[0] > 0 ? lengths[1] / lengths[0] : 0;
-    ledger->third_share = lengths[0] > 0 ? lengths[2] / lengths[0] : 0;
+    note_shares(stepper);
     ledger->force_scale = force_scale(stepper);
     ledger->displacement_scale = real_max(totals[TOTAL_DISPLACEMENT], ledger->displacement_scale);
     stepper_keep_solves(stepper);

@@ -9,10 +9,6 @@ static const double SETTLED = 1e-3;
 // Iterations that a step may take before it counts as a hard one.
 enum { USUAL_ITERATIONS = 10 };
 
-// The share of its residual that a solve may leave while the constraints still change. Without mass, a
-// small residual can stand for a long way.
-static const double ROUGH = 0.01, ROUGH_WITH_MASS = 0.03;
-
 static double contact_forces(const Stepper *stepper) {
     return sqrt(stepper->outcome->totals[TOTAL_CONTACT_FORCE]);
 }
@@ -47,6 +43,12 @@ static double tether_for(const Stepper *stepper, double residual) {
     return may_fall(stepper) ? real_min(residual, loads) / sqrt(stepper->longest_leap) : 0;
 }
 
+// Of its residual, that a solve may leave while the constraints still change. Without mass, or across a
+// sheet, a small residual can stand for a long way.
+static double rough_share(const Stepper *stepper) {
+    return is_static(stepper) || has_sheets(stepper->variant->scene) ? 0.01 : 0.03;
+}
+
 // Constraints that have just closed inflate the residual, so what a solve leaves must also be small beside
 // the true forces. Where rounding hides the residual, any solve may be the last.
 void constraints_plan_solve(Stepper *stepper) {
@@ -54,7 +56,7 @@ void constraints_plan_solve(Stepper *stepper) {
     Control *control = stepper->control;
     double residual = sqrt(totals[TOTAL_RESIDUAL]);
     double forces = sqrt(real_max(stepper->ledger.force_scale, totals[TOTAL_INERTIAL]));
-    double rhs = (is_static(stepper) ? ROUGH : ROUGH_WITH_MASS) * real_min(residual, forces) / solver_of(stepper)->cg.tolerance;
+    double rhs = rough_share(stepper) * real_min(residual, forces) / solver_of(stepper)->cg.tolerance;
     stepper->newton.contact.solved_forces = contact_forces(stepper);
     control->contact.tether = tether_for(stepper, residual);
     if (!control->contact.frozen && contact_forces(stepper) > 0 && !rounding_hides(stepper, residual))

@@ -175,7 +175,8 @@ bool simulation_restore(Simulation *simulation, int variant, const Records *stat
         if (!array->record || !array->count ||
             (is_constraints(&simulation->batch, array) && lists_contacts(state)))
             continue;
-        if (array->life == LIFE_CACHED && !same_order)
+        if (array->life == LIFE_CACHED &&
+            (!same_order || !records_find(state, array->record, type_of(array))))
             ledger->wasted_iterations = INT32_MAX;
         else if (!array->is_nodal && !same_order)
             return fail_to_fit(array->record, error);
