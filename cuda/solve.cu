@@ -112,9 +112,10 @@ SHARED Vec3 from_lane(Vec3 v, int lane) {
 // `values` and `columns` are the slice's. Entries past a row's length are zero, so skipping them changes
 // nothing.
 template <bool resident, typename Entry>
-SHARED Vec3 add_slice(Vec3 y, const Entry *values, const int *columns, int length, Vector x, Vec3 own) {
+SHARED Vec3 add_slice(View view, Vec3 y, const Entry *values, const int *columns, int length, Vector x,
+                      Vec3 own) {
     int lane = threadIdx.x % LANES, longest = __shfl_sync(ALL_LANES, length, 0),
-        head = head_length(longest, __shfl_sync(ALL_LANES, length, TAIL_ROWS));
+        head = head_length(view, longest, __shfl_sync(ALL_LANES, length, TAIL_ROWS));
     y = add_row<resident, 1>(y, values + lane, columns + lane, min(length, head), x, own);
     if (head == longest)
         return y;
@@ -136,11 +137,11 @@ SHARED Vec3 multiply_row(Team team, View view, MatrixPart part, int slice, Vecto
     int rank = first ? team.first_rank : __ldg(view.batch->mesh.rank_start + slice);
     int length = first ? team.first_length : __ldg(view.batch->mesh.row_length + slice * LANES + lane);
     if (part == PART_REMAINDER || rank >= team.resident_end)
-        return add_slice<false>(y, reinterpret_cast<const Entry *>(part_at(view, part, rank, 0)),
+        return add_slice<false>(view, y, reinterpret_cast<const Entry *>(part_at(view, part, rank, 0)),
                                 view.batch->mesh.columns + static_cast<size_t>(rank) * LANES, length, x, own);
     const int *at = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS<Entry>;
-    return add_slice<true>(y, reinterpret_cast<const Entry *>(at), at + RANK_WORDS<Entry> - LANES, length, x,
-                           own);
+    return add_slice<true>(view, y, reinterpret_cast<const Entry *>(at), at + RANK_WORDS<Entry> - LANES,
+                           length, x, own);
 }
 
 // Each block gets a copy of z and of the partial sums, which the others write into, and its own slices of the

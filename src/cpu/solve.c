@@ -34,7 +34,7 @@ SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vec
                            LaneVec3 *y) {
     (void)team;
     const int *lengths = view.batch->mesh.row_length + (size_t)slice * LANES;
-    int first = view.batch->mesh.rank_start[slice], head = head_length(lengths[0], lengths[TAIL_ROWS]);
+    int first = view.batch->mesh.rank_start[slice], head = head_length(view, lengths[0], lengths[TAIL_ROWS]);
     for (int k = 0, groups = TAIL_SUMS; k < head; k++) {
         while (lengths[(groups - 1) * TAIL_ROWS] <= k)
             groups--;

@@ -190,7 +190,7 @@ static bool wants_multilevel(const VariantBuilder *builder) {
 static bool wants_split_matrix(const VariantBuilder *builder) {
     const SceneSolver *solver = &builder->scene->solver;
     return solver->precision == PRECISION_F64 && !integrator_is_explicit(solver->integrator) &&
-           solver->integrator != INTEGRATOR_STATIC && builder->model->topology->ranks > 400000 / LANES &&
+           solver->integrator != INTEGRATOR_STATIC && has_large_matrix(builder->model->topology) &&
            stiffness_weight(builder) * builder->parameters->spectrum.frequency_square < 4e6;
 }
 

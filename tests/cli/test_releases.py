@@ -24,8 +24,8 @@ RUNS = {
     "contact_implicit": 0.05,
     "contact_explicit": 0.05,
 }
-# The runs whose method, and order of sums, is still that of every release.
-SAME_METHOD = ["explicit_plain"]
+# The runs whose method is still that of every release.
+SAME_METHOD = ["explicit_plain", "quadratic"]
 SWEEPS = {"sweep": [], "sweep_summary": ["--summary-only"]}
 
 

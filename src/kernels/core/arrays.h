@@ -320,6 +320,7 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
 // The matrix is applied as (A x)[i] = (own[i] + extra[i]) x[i] + sum of A[i][j] (x[j] - x[i]), plus the
 // couplings. Internal forces ignore a translation, and in this form rounding cannot make them notice one.
 #define MATRIX_TABLE(NUMBER, NODAL, REALS, ITEMS) \
+    NUMBER(bool, is_large, has_large_matrix(t)) \
     NUMBER(int, queued, t->queued) /* see model/ordering/entry_queue.c */ \
     ITEMS(uint32_t, queue, COMMON, t->queued, t->queue) \
     NUMBER(bool, split, p->splits_matrix) /* see linear/entries.h */ \

@@ -79,6 +79,8 @@ SHARED void move_row(View view, int row, real share, bool predict) {
     const Rates rates = view.control->rates;
     Vec3 x = scale(share, load(correction(view), row));
     Vec3 u = load(VECTOR(view, state.u), row), v = load(VECTOR(view, state.v), row);
+    if (has_free_obstacles(view) && turning_obstacle(view, row) >= 0)
+        x = turn_correction(view, row, add_scaled(u, predict ? (real)view.control->dt : 0, v), x);
     Vec3 shift = add_scaled(scale((real)rates.displacement, x), predict ? (real)view.control->dt : 0, v);
     store(VECTOR(view, state.u), row,
           view.batch->state.u_low ? add_with_remainder(view, row, u, shift) : add(u, shift));

@@ -5,12 +5,13 @@
 #include "kernels/linear/matrix.h"
 
 // A slice's *tail* is the ranks that only its first few rows have, such as those of quadratic cells' corners.
-// If it is long, the lanes share it: each of those rows gets a sum for every fourth rank.
+// Where each rank is a wait for the memory, the lanes share a long one: each of those rows gets a sum for
+// every fourth rank.
 enum { TAIL_ROWS = 8, TAIL_SUMS = LANES / TAIL_ROWS };
 
 // The ranks before the tail, from the lengths of the first row and of the first that has no tail.
-SHARED int head_length(int longest, int shorter) {
-    return longest - shorter > 2 * TAIL_SUMS ? shorter : longest;
+SHARED int head_length(View view, int longest, int shorter) {
+    return view.batch->matrix.is_large && longest - shorter > 2 * TAIL_SUMS ? shorter : longest;
 }
 
 // From the backend: adds to y the slice's sums of A[i][j] (x[j] - own[i]). The head goes in the order of the

@@ -43,6 +43,17 @@ SHARED void add_turning_inertia(View view, int slice, LaneVec3 *inertial) {
     }
 }
 
+// A solve finds a further turn x from the trial attitude, and the row holds one turn from the step's start,
+// which has reached u. Turns about different axes do not add up, and stiff springs would magnify the
+// difference. This is the series of the inverse tangent operator of Bruls and Cardona (2010).
+SHARED_COLD Vec3 turn_correction(View view, int row, Vec3 u, Vec3 x) {
+    double gyration = OWN(view, contact.obstacles)[turning_obstacle(view, row)].freedom.gyration;
+    Vec3 turn = scale((real)(1 / gyration), sub(u, load(AT_START(view, state.u), row))),
+         once = cross(turn, x);
+    return free_part(OWN(view, scene.tags)[row],
+                     add_scaled(add_scaled(x, (real)-0.5, once), (real)(1.0 / 12), cross(turn, once)));
+}
+
 // The gyroscopic force's derivative is not symmetric, and small while a step turns little, so it is left out.
 // The tether is made for a load that is spread over all the rows, and here one row has it.
 SHARED Mat3 add_turning_entries(View view, int row) {

@@ -228,6 +228,10 @@ bool topology_build(Model *model, const Scene *scene, Error *error) {
     return true;
 }
 
+bool has_large_matrix(const Topology *t) {
+    return t->ranks > 400000 / LANES;
+}
+
 size_t topology_entry(const Topology *t, int row, int other) {
     const int *columns = t->columns + (size_t)t->rank_start[row / LANES] * LANES + row % LANES;
     int low = 0;

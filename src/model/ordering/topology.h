@@ -79,6 +79,9 @@ void topology_add_pairs(Model *model);
 void topology_queue_entries(Model *model);
 void topology_add_tiles(Model *model);
 
+// Too large for a cache.
+bool has_large_matrix(const Topology *t);
+
 // Where a row's entry for another row is in the sliced tables. The entry must exist.
 size_t topology_entry(const Topology *topology, int row, int other);
 
