@@ -270,3 +270,26 @@ def test_the_force_does_not_depend_on_the_units_or_the_place():
     expected = pytest.approx(pressed(), rel=1e-3)
     assert pressed(unit=0.001) == expected
     assert pressed(origin=1000.0) == expected
+
+
+STIFF_BLOCK = """
+gravity: [0, -9.81, 0]
+time: {dt: 0.0014, steps: 50}
+solver: {integrator: newmark}
+bodies:
+  block:
+    mesh: {box: {size: [0.012, 0.006, 0.012], cells: [2, 1, 2]}, order: 2}
+    material: {model: neo_hookean_log, young: 1.0e+9, poisson: 0.48, density: 800}
+obstacles:
+  slope: {plane: {point: [0, -0.0014, 0], normal: [0.1, 1, 0]}}
+"""
+
+
+@too_slow_sanitized
+def test_friction_seldom_throws_the_iterates_of_a_light_stiff_block():
+    Path("block.yaml").write_text(STIFF_BLOCK)
+    cuts = []
+    for tenths in range(3, 10):
+        sinew("run", "block.yaml", "-o", "run", "--force", *sets(f"obstacles.slope.friction={tenths / 10}"))
+        cuts.append(record("run")["newton"]["step_cuts"])
+    assert np.mean(cuts) <= 2, cuts

@@ -133,9 +133,9 @@ SHARED Legacy legacy_of(View view, int slot) {
     if (multiplier.key == 0 || begins(view) || !view.batch->implicit)
         return legacy;
     const Constraint *c = constraint_of(view, slot);
-    legacy.force =
-        within_cone(point_towards(legacy.force, expected_force(view, slot), view.control->newton.renewal),
-                    c->law.normal, c->friction);
+    Point force = point_towards(legacy.force, expected_force(view, slot), view.control->newton.renewal);
+    double trust = trust_in_push(point_dot(legacy.force, c->law.normal), point_dot(force, c->law.normal));
+    legacy.force = within_cone(force, c->law.normal, trust * c->friction);
     return legacy;
 }
 

@@ -73,6 +73,14 @@ SHARED Point constraint_resistance(const ContactLaw *law, Point carried, Measure
     return point_scale(law->penalty, point_along(slip, closing, law->normal));
 }
 
+// The share of friction's limit that an estimate may use, as its push changes from one iterate to the next.
+// At the limit friction has no stiffness along its way, so a push that is still far too large would throw a
+// light body. Within it, it has some.
+SHARED double trust_in_push(double before, double now) {
+    double less = wide_max(wide_min(before, now), 0), more = wide_max(before, now);
+    return 2 * less < more ? 2 * less / more : 1;
+}
+
 // The nearest force that does not pull, and that friction can bear.
 SHARED Point within_cone(Point force, Point normal, double friction) {
     double push = wide_max(point_dot(force, normal), 0);

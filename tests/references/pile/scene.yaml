@@ -12,7 +12,7 @@ solver:
 bodies:
   first:
     mesh:
-      box: {size: [0.04, 0.04, 0.04], cells: [3, 3, 3], element: hex8}
+      box: {size: [0.04, 0.04, 0.04], cells: [3, 3, 3], element: hex8, alternate: false}
       order: 1
       scale: 1
       translate: [-0.043, 0.005, -0.02]
@@ -22,7 +22,7 @@ bodies:
     initial: {velocity: [0, 0, 0], angular_velocity: [0, 0, 0]}
   second:
     mesh:
-      box: {size: [0.04, 0.04, 0.04], cells: [3, 3, 3], element: hex8}
+      box: {size: [0.04, 0.04, 0.04], cells: [3, 3, 3], element: hex8, alternate: false}
       order: 1
       scale: 1
       translate: [0.003, 0.01, -0.022]
@@ -32,7 +32,7 @@ bodies:
     initial: {velocity: [0, 0, 0], angular_velocity: [0, 0, 0]}
   third:
     mesh:
-      box: {size: [0.04, 0.04, 0.04], cells: [3, 3, 3], element: hex8}
+      box: {size: [0.04, 0.04, 0.04], cells: [3, 3, 3], element: hex8, alternate: false}
       order: 1
       scale: 1
       rotate: {axis: [0, 1, 0], degrees: 20}

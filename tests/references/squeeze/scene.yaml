@@ -18,7 +18,7 @@ bodies:
     initial: {velocity: [0, 0, 0], angular_velocity: [0, 0, 0]}
   below:
     mesh:
-      box: {size: [0.14, 0.02, 0.1], cells: [7, 2, 5], element: hex8}
+      box: {size: [0.14, 0.02, 0.1], cells: [7, 2, 5], element: hex8, alternate: false}
       order: 1
       scale: 1
       translate: [-0.07, -0.03, -0.05]
@@ -30,7 +30,7 @@ bodies:
       ymin: {set: ymin, fix: xyz}
   above:
     mesh:
-      box: {size: [0.14, 0.02, 0.1], cells: [7, 2, 5], element: hex8}
+      box: {size: [0.14, 0.02, 0.1], cells: [7, 2, 5], element: hex8, alternate: false}
       order: 1
       scale: 1
       translate: [-0.07, 0.029, -0.05]
