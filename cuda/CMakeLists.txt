@@ -14,7 +14,7 @@ endfunction()
 
 add_gpu_objects(gpu_runtime backend.cu shape.cu)
 foreach(precision F32 F64)
-  add_gpu_objects(gpu_${precision} passes.cu solve.cu explicit.cu)
+  add_gpu_objects(gpu_${precision} passes.cu solve.cu explicit.cu tiles.cu)
   target_compile_definitions(gpu_${precision} PRIVATE SINEW_${precision} SINEW_BASIC_CELLS)
   add_gpu_objects(gpu_further_${precision} passes.cu explicit.cu)
   target_compile_definitions(gpu_further_${precision} PRIVATE SINEW_${precision})

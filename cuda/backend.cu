@@ -126,7 +126,10 @@ bool needs_coupled_solve(const Batch *batch) {
 void prepare(Gpu *gpu, const Batch *batch) {
     gpu->coupled = needs_coupled_solve(batch);
     auto solve = gpu->f32 ? gpu_solve_f32 : gpu_solve_f64;
-    gpu->team_kernel = batch->implicit ? solve(false, gpu->coupled) : explicit_kernel(gpu, batch);
+    auto tiles = gpu->f32 ? gpu_tiles_f32 : gpu_tiles_f64;
+    gpu->team_kernel = batch->implicit                   ? solve(false, gpu->coupled)
+                       : pays_to_tile(gpu->card, *batch) ? tiles(false)
+                                                         : explicit_kernel(gpu, batch);
     // A build for older cards runs on a newer one too, but without the code for its clusters.
     cudaFuncAttributes attributes = {};
     (void)CHECK(gpu, cudaFuncGetAttributes(&attributes, gpu->team_kernel.function));
@@ -135,6 +138,9 @@ void prepare(Gpu *gpu, const Batch *batch) {
     gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel, gpu->f32 ? sizeof(float) : sizeof(double));
     if (gpu->shape.array_bytes)
         gpu->team_kernel = solve(true, gpu->coupled);
+    if (gpu->team_kernel.tile_bytes &&
+        batch->springs.tiles <= gpu->shape.blocks * (gpu->shape.threads / TILE_ROWS))
+        gpu->team_kernel = tiles(true);
     (void)CHECK(gpu,
                 cudaFuncSetAttribute(gpu->team_kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                      gpu->shape.shared_bytes));

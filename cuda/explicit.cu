@@ -1,20 +1,14 @@
 // The kernel of many explicit steps.
 #include "team.cuh"
 
-#include "tiles.cuh"
-#include <stdlib.h>
+#include "explicit.cuh"
 
 namespace {
 
 // On a large mesh a slice would else wait for the memory five times in a row.
-SHARED void expect_rows(View view, const Stage *stage, int slice) {
+SHARED void expect_next(View view, const Stage *stage, int slice) {
     const Batch *batch = view.batch;
-    expect_vector(stage->state.u, slice);
-    expect_vector(stage->state.v, slice);
-    expect_vector(rest_positions(view), slice);
-    expect_slice(OWN(view, mass.sums), 0, 1, slice);
-    expect_slice(OWN(view, scene.tags), 0, 1, slice);
-    expect_base(view, stage, slice);
+    expect_rows(view, stage, slice);
     int rank = batch->mesh.rank_start[slice];
     if (batch->springs.entries)
         expect_slice(batch->springs.entries, LANES, batch->mesh.rank_start[slice + 1] - rank, rank);
@@ -23,32 +17,26 @@ SHARED void expect_rows(View view, const Stage *stage, int slice) {
 } // namespace
 
 SHARED void share_rows(Team team, View view, const Stage *stage) {
-    if (view.tiled) {
-        share_tiles(team, view, *stage);
-        return;
-    }
     FOR_SHARE (team, slice, view.batch->slices) {
         int next = next_in_share(team, slice, view.batch->slices);
         if (next >= 0)
-            expect_rows(view, stage, next);
+            expect_next(view, stage, next);
         stage_rows(view, stage, slice);
     }
+    team_sync(team);
 }
 
 namespace {
 
-enum Features { TILED, BARE, LOADED, TOUCHING };
+enum Features { BARE, LOADED, TOUCHING };
 
 template <Solids solids, Features features, int threads, int springs_at_once>
 __global__ void __launch_bounds__(threads, 1)
     explicit_kernel(const __grid_constant__ Batch batch, TeamShape shape) {
     Team team = team_of(shape);
-    if (features == TILED)
-        note_first_tile(team, batch);
     FOR_TEAM_VARIANTS (batch, shape, variant) {
         View view = view_of(&batch, variant, solids);
-        view.bare = features <= BARE;
-        view.tiled = features == TILED;
+        view.bare = features == BARE;
         view.may_touch = features == TOUCHING;
         view.may_couple = false;
         view.springs_at_once = springs_at_once;
@@ -67,20 +55,12 @@ KernelEntry entry() {
         return entry<SOLIDS_ANY, TOUCHING, 256, 256>();
     else
         return {reinterpret_cast<const void *>(explicit_kernel<solids, features, threads, springs_at_once>),
-                threads, features == TILED};
-}
-
-// Once a processor has several tiles to go through. The digest check forces it through the variable.
-bool pays_to_tile(const Card &card, const Batch &batch) {
-    return batch.springs.tiles && 4 * tile_bytes(batch, sizeof(real)) <= card.shared_bytes &&
-           (batch.springs.tiles >= 4 * card.processors || getenv("SINEW_TILES"));
+                threads};
 }
 
 // Few slices leave registers to spare for a whole row at once. Many run faster in f64 on fewer warps.
 KernelEntry bare_springs(const Card &card, const Batch &batch) {
     int64_t per_processor = static_cast<int64_t>(batch.slices) * batch.variants / card.processors;
-    if (pays_to_tile(card, batch))
-        return entry<SOLIDS_NONE, TILED, 2 * TILE_ROWS, 2 * TILE_ROWS, 8>();
     if (per_processor < 8)
         return entry<SOLIDS_NONE, BARE, 256, 256, 8>();
     return per_processor < 16 ? entry<SOLIDS_NONE, BARE, 512, 512, 4>()

@@ -31,7 +31,7 @@ struct Card {
 struct KernelEntry {
     const void *function;
     int max_threads;
-    bool tiled;
+    int tile_bytes; // of a block's shared memory; 0 without tiles
 };
 
 // Kernels take (Batch, int items, int argument) for a pass, and (Batch, TeamShape) for a team.
@@ -41,6 +41,8 @@ using ExplicitChoice = KernelEntry(const Card &card, const Batch &batch);
 PassChoice gpu_pass_basic_f32, gpu_pass_basic_f64, gpu_pass_further_f32, gpu_pass_further_f64;
 ExplicitChoice gpu_explicit_basic_f32, gpu_explicit_basic_f64, gpu_explicit_further_f32,
     gpu_explicit_further_f64;
+KernelEntry gpu_tiles_f32(bool on_chip);
+KernelEntry gpu_tiles_f64(bool on_chip);
 KernelEntry gpu_solve_f32(bool on_chip, bool coupled);
 KernelEntry gpu_solve_f64(bool on_chip, bool coupled);
 
@@ -50,12 +52,6 @@ KernelEntry gpu_solve_f64(bool on_chip, bool coupled);
 #define GPU_KERNELS(name) WITH_PRECISION(gpu_##name##_further)
 #endif
 
-// A tile in shared memory: three vectors for its rows and its rim, and its rows' masses, tags and springs.
-__host__ __device__ inline int tile_bytes(const Batch &batch, int real_size) {
-    return TILE_ROWS *
-           ((9 * 2 + 1) * real_size + sizeof(uint32_t) + batch.springs.longest_row * sizeof(uint16_t));
-}
-
 enum { PASS_THREADS = 128, MAX_GRID_HEIGHT = 65535 };
 
 // A block has at most this many of a team's slices.
@@ -63,6 +59,7 @@ __host__ __device__ inline int block_slices(int slices, int blocks) {
     return (slices + blocks - 1) / blocks;
 }
 
+bool pays_to_tile(const Card &card, const Batch &batch);
 TeamShape choose_team(const Card &card, const Batch &batch, const KernelEntry &kernel, int real_size);
 
 #endif

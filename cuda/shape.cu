@@ -77,6 +77,12 @@ void share_memory(TeamShape &shape, const Batch &batch, int real_size, size_t ro
 
 } // namespace
 
+// Once every processor has a tile. The digest check forces it through the variable.
+bool pays_to_tile(const Card &card, const Batch &batch) {
+    return batch.springs.tiles && !batch.scene.has_extras && !batch.constraints.owners &&
+           (batch.springs.tiles >= card.processors || getenv("SINEW_TILES"));
+}
+
 TeamShape choose_team(const Card &card, const Batch &batch, const KernelEntry &kernel, int real_size) {
     size_t room = card.shared_bytes - RESERVED_SHARED_BYTES;
     int items = batch.implicit ? batch.slices
@@ -96,10 +102,9 @@ TeamShape choose_team(const Card &card, const Batch &batch, const KernelEntry &k
     int warps = std::max({parts(items, shape.blocks), parts(batch.coarse.groups * RIGID_MODES, shape.blocks),
                           batch.implicit ? parts(items, LANES) : 1});
     shape.threads = LANES * forced_number("SINEW_BLOCK_WARPS", warps, 1, kernel.max_threads / LANES);
-    if (kernel.tiled) {
-        int crews = parts(shape.threads, TILE_ROWS);
-        shape.threads = crews * TILE_ROWS;
-        shape.shared_bytes = 2 * crews * tile_bytes(batch, real_size);
+    if (kernel.tile_bytes) {
+        shape.threads = parts(shape.threads, TILE_ROWS) * TILE_ROWS;
+        shape.shared_bytes = kernel.tile_bytes;
     }
     if (batch.implicit)
         share_memory(shape, batch, real_size, room);

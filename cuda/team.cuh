@@ -26,19 +26,15 @@ enum { ITERATIONS_BETWEEN_POLLS = 256 };
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 
-struct TilePlan {
-    int rim_row, rank, end;
-};
-
 struct Team {
     TeamKind kind;
     int block, blocks;
-    bool on_chip;                     // CG's arrays are in shared memory
+    bool on_chip;                     // CG's arrays, or all the tiles at once, are in shared memory
     unsigned from, to;                // the block's share, in 2^-31 of the items
     int resident_offset;              // in words
     int resident_first, resident_end; // the ranks of the matrix that are in shared memory
     int first_slice, first_rank, first_length;
-    TilePlan first_plan;
+    int first_rim_row; // that the thread fetches for its crew's first tile
 };
 
 // A kernel that was launched early, to hide the time that a launch takes, must call this before it reads

@@ -7,6 +7,7 @@
 SHARED void share_rows(Team team, View view, const Stage *stage) {
     FOR_SHARE (team, slice, view.batch->slices)
         stage_rows(view, stage, slice);
+    team_sync(team);
 }
 
 SHARED void steps_by_team(View view, Team team) {

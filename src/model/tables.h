@@ -16,7 +16,8 @@
 enum { LANES = 32 };
 
 // A tile's springs name their other end by its place in the tile: its own rows, and then those of its rim.
-enum { TILE_SLICES = 8, TILE_ROWS = TILE_SLICES * LANES, TILE_SHIFT = 9 };
+// A row's springs lie in packs, which a GPU loads at once.
+enum { TILE_SLICES = 8, TILE_ROWS = TILE_SLICES * LANES, TILE_SHIFT = 9, PACK_SPRINGS = 8 };
 
 // Cells of one element and material. Tables with an entry for each corner hold corner a of cell c at
 // first_corner + a * stride + c.

@@ -14,13 +14,19 @@ static const char CLOTH[] = "time: {dt: 1e-4, steps: 1}\n"
 Test(tiles, hold_every_spring) {
     const Topology *t = rig_check(CLOTH, "")->model->topology;
     cr_assert_eq(t->tiles, (t->slices + TILE_SLICES - 1) / TILE_SLICES);
-    for (size_t at = 0; at < (size_t)t->ranks * LANES; at++) {
-        int tile = t->rank_slice[at / LANES] / TILE_SLICES, place = t->tile_springs[at] % (1 << TILE_SHIFT);
-        int row =
-            place < TILE_ROWS ? tile * TILE_ROWS + place : t->rims[tile * t->rim_stride + place - TILE_ROWS];
-        cr_assert_eq(row, t->columns[at]);
-        cr_assert_eq((uint32_t)t->tile_springs[at] >> TILE_SHIFT, t->springs[at] >> t->spring_shift);
-    }
+    cr_assert_eq(t->packs, 2);
+    for (int row = 0; row < t->rows; row++)
+        for (int rank = 0; rank < t->packs * PACK_SPRINGS; rank++) {
+            uint32_t spring =
+                t->tile_springs[(rank / PACK_SPRINGS * t->rows + row) * PACK_SPRINGS + rank % PACK_SPRINGS];
+            int tile = row / TILE_ROWS, place = (int)spring % (1 << TILE_SHIFT);
+            int other = place < TILE_ROWS ? tile * TILE_ROWS + place
+                                          : t->rims[tile * t->rim_stride + place - TILE_ROWS];
+            uint32_t whole = rank < t->row_length[row]
+                                 ? t->springs[(t->rank_start[row / LANES] + rank) * LANES + row % LANES]
+                                 : (uint32_t)row;
+            cr_assert_eq((uint32_t)other | spring >> TILE_SHIFT << t->spring_shift, whole);
+        }
 }
 
 Test(tiles, are_left_out_where_a_rim_is_too_wide) {

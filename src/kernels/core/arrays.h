@@ -97,13 +97,15 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     NUMBER(int, shift, t->spring_shift) \
     NUMBER(int, tiles, t->tiles) \
     NUMBER(int, rim_stride, t->rim_stride) \
-    NUMBER(int, longest_row, t->longest_row) \
+    NUMBER(int, packs, t->packs) \
+    NUMBER(int, law_count, spring_law(m->material_count, SPRING_EDGE)) \
     /* Sliced like the columns: a spring's other row, with its law in the bits from `shift` up. */ \
     ITEMS(uint32_t, entries, COMMON, t->springs ? b->mesh.entries : 0, t->springs) \
-    ITEMS(uint16_t, tile_entries, COMMON, t->tiles ? b->mesh.entries : 0, t->tile_springs) \
+    ITEMS(uint16_t, tile_entries, COMMON, (size_t)t->packs * t->rows * PACK_SPRINGS, t->tile_springs) \
     ITEMS(int, rims, COMMON, (size_t)t->tiles * t->rim_stride, t->rims) \
+    ITEMS(int, stages_done, SCRATCH, t->tiles ? t->slices : 0, NULL) /* by each slice, in one call */ \
     REALS(carried, SCRATCH, t->springs && m->may_iterate ? b->mesh.entries : 0, NULL) /* tensions */ \
-    REALS(laws, CONSTANT, SPRING_LAW_SIZE * spring_law(m->material_count, SPRING_EDGE), p->spring_laws)
+    REALS(laws, CONSTANT, SPRING_LAW_SIZE * b->springs.law_count, p->spring_laws)
 
 #define CELL_TABLE(NUMBER, NODAL, REALS, ITEMS) \
     NUMBER(int, block_count, t->block_count) \

@@ -174,16 +174,6 @@ SHARED void publish_sum(View view, Total total, int item, double *values) {
     publish(partials_of(view, total) + item, lanes_sum_wide(values));
 }
 
-// Where a row finds itself and its neighbours: in the whole vectors, or in a tile's copy of them.
-typedef struct {
-    Vector u, v, rest;
-    const real *mass;
-    const uint32_t *tags;
-    int first_row;
-    const uint16_t *springs; // in a tile: the slice's, and their count of ranks
-    int ranks;
-} Nearby;
-
 // The state at which forces are evaluated.
 typedef struct {
     Vector u, v;
@@ -195,15 +185,7 @@ typedef struct {
     bool iterated, carries, stands_in; // this and the next are as in the Control
     real shift, spring_floor;
     Vec3 gravity;
-
-    Nearby tile; // only in a tiled view
 } State;
-
-SHARED Nearby nearby(View view, State state) {
-    Nearby whole = {state.u, state.v, rest_positions(view), OWN(view, mass.sums), OWN(view, scene.tags), 0,
-                    NULL,    0};
-    return view.tiled ? state.tile : whole;
-}
 
 // The share of a spring's or a shell's compression whose stiffness an iterated step's tangent does not have.
 SHARED real compression_left_out(View view, State state) {
@@ -229,9 +211,7 @@ SHARED State trial_state(View view) {
                    control->newton.tangent.stands_in,
                    (real)control->newton.tangent.shift,
                    (real)control->spring_floor,
-                   gravity_at(view, OWN(view, scene.settings), control->time),
-
-                   {{NULL, 0}, {NULL, 0}, {NULL, 0}, NULL, NULL, 0, NULL, 0}};
+                   gravity_at(view, OWN(view, scene.settings), control->time)};
     return state;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     bool first, last;
     bool opens_step; // it evaluates the state that the last whole step left
     int step;        // within the call
+    int index;       // within the step
 } Stage;
 
 // Euler steps go back and forth between the state and two stage vectors.
@@ -78,6 +79,7 @@ SHARED Stage plan_stage(View view, const Settings *settings, Substep substep, in
 
     stage.speed_limit = (real)settings->speed_limit;
     stage.first = index == 0;
+    stage.index = index;
     stage.opens_step = stage.first && substep.first;
     stage.next_time = (count + to) * dt;
     stage.reach = (real)(to * dt);
@@ -187,25 +189,23 @@ SHARED void accelerate(const Stage *stage, bool rk4, const RowForces *forces, La
     }
 }
 
-SHARED void stage_rows(View view, const Stage *stage, int slice) {
+SHARED void advance_rows(View view, const Stage *stage, int slice, RowForces *forces) {
     bool rk4 = view.batch->integrator == INTEGRATOR_RK4;
-    RowForces forces;
     LaneVec3 a;
     real work[LANE_SLOTS];
-    terms_forces(view, stage->state, slice, &forces);
     if (view.batch->force_log.held && stage->opens_step)
-        log_held_rows(view, stage->step, slice, &forces);
-    accelerate(stage, rk4, &forces, &a, work);
-    OwnState next = forces.own;
+        log_held_rows(view, stage->step, slice, forces);
+    accelerate(stage, rk4, forces, &a, work);
+    OwnState next = forces->own;
     if (!stage->first)
         FOR_LANES (lane) {
             lane_set(&next.u, lane, load(stage->base_u, slice * LANES + lane));
             lane_set(&next.v, lane, load(stage->base_v, slice * LANES + lane));
         }
     if (rk4 && stage->last)
-        rk4_update(view, stage, slice, &forces.own.v, &a, &next);
+        rk4_update(view, stage, slice, &forces->own.v, &a, &next);
     else
-        simple_update(view, stage, &forces.own.v, &a, &next);
+        simple_update(view, stage, &forces->own.v, &a, &next);
     if (has_contact(view) && view.batch->integrator == INTEGRATOR_FORWARD_EULER)
         hasten_contacts(view, stage, slice, &a, &next);
     if (has_loads(view))
@@ -214,11 +214,17 @@ SHARED void stage_rows(View view, const Stage *stage, int slice) {
         store(stage->next_u, slice * LANES + lane, lane_get(&next.u, lane));
         store(stage->next_v, slice * LANES + lane, lane_get(&next.v, lane));
     }
-    real gained = lanes_sum(work), lost = stage->weight * lanes_sum(forces.power);
+    real gained = lanes_sum(work), lost = stage->weight * lanes_sum(forces->power);
     accumulate(partials_of(view, TOTAL_RUN_WORK) + slice, (double)gained);
     accumulate(partials_of(view, TOTAL_RUN_LOSS) + slice, (double)lost);
     if (stage->last)
         check_health(view, stage, slice, &next.v);
+}
+
+SHARED void stage_rows(View view, const Stage *stage, int slice) {
+    RowForces forces;
+    terms_forces(view, stage->state, slice, &forces);
+    advance_rows(view, stage, slice, &forces);
 }
 
 SHARED void stage_cells(View view, const Stage *stage, int bundle) {
@@ -244,7 +250,14 @@ SHARED void return_from_stage(Team team, View view) {
         }
 }
 
-// From the backend: stage_rows on the worker's share of the slices.
+enum { STEPS_BETWEEN_LOOKS = 64 };
+
+// For a blow-up, once the step is done.
+SHARED bool team_looks(int step) {
+    return step % STEPS_BETWEEN_LOOKS == STEPS_BETWEEN_LOOKS - 1;
+}
+
+// From the backend: stage_rows on the worker's share of the slices, and the wait for the others.
 SHARED void share_rows(Team team, View view, const Stage *stage);
 
 SHARED void average_dilatations(Team team, View view, State state) {
@@ -286,7 +299,6 @@ SHARED void run_stage(Team team, View view, const Stage *stage) {
         team_sync(team);
     }
     share_rows(team, view, stage);
-    team_sync(team);
 }
 
 SHARED void bound_rows(View view, const Settings *settings, unsigned long long stamp, int slice) {
@@ -360,7 +372,6 @@ SHARED bool run_substep(Team team, View view, const Settings *settings, Substep 
 }
 
 SHARED void explicit_steps(Team team, View view) {
-    enum { STEPS_BETWEEN_LOOKS = 64 };
     const Settings settings = *OWN(view, scene.settings);
     bool follows = has_general_cells(view) && settings.stable_square > 0,
          alternates = view.batch->integrator != INTEGRATOR_RK4 && !has_contact(view), odd = false;
@@ -380,7 +391,7 @@ SHARED void explicit_steps(Team team, View view) {
             if (!run_substep(team, view, &settings, substep, part))
                 return;
         }
-        if (step % STEPS_BETWEEN_LOOKS == STEPS_BETWEEN_LOOKS - 1 && has_blown_up(view, step))
+        if (team_looks(step) && has_blown_up(view, step))
             return;
     }
     if (odd)

@@ -23,10 +23,10 @@ SHARED int spring_other(SpringTable table, uint32_t entry) {
     return (int)(entry & ((1U << table.shift) - 1));
 }
 
-SHARED Spring spring_of(SpringTable table, uint32_t entry, Vec3 own_rest, Vec3 moved) {
+SHARED SpringLaw spring_law_of(SpringTable table, uint32_t entry) {
     const SpringLaw *at = table.laws + (int)(entry >> table.shift);
     SpringLaw law = {at->stiffness, at->damping, at->rest_scale, at->prestretch};
-    return spring_state(law, sub(load(table.rest, spring_other(table, entry)), own_rest), moved);
+    return law;
 }
 
 // From this end to the other.
@@ -35,7 +35,8 @@ SHARED Vec3 spring_change(SpringTable table, uint32_t entry, Vector vector, int 
 }
 
 SHARED Spring spring_between(SpringTable table, uint32_t entry, Vector u, int row) {
-    return spring_of(table, entry, load(table.rest, row), spring_change(table, entry, u, row));
+    return spring_state(spring_law_of(table, entry), spring_change(table, entry, table.rest, row),
+                        spring_change(table, entry, u, row));
 }
 
 typedef struct {
@@ -43,41 +44,43 @@ typedef struct {
     real energy[LANE_SLOTS], power[LANE_SLOTS]; // of whole springs, so twice the row's share
 } SpringSums;
 
-SHARED void add_tension(SpringTable table, Nearby near, uint32_t entry, Vec3 rest, const OwnState *own,
-                        int lane, SpringSums *sums) {
-    int other = spring_other(table, entry);
-    Spring spring = spring_of(table, entry, rest, sub(load(near.u, other), lane_get(&own->u, lane)));
-    real opening = dot(spring.span, sub(load(near.v, other), lane_get(&own->v, lane))),
-         drag = spring.drag * opening;
+typedef struct {
+    Vec3 u, v, rest;
+} SpringEnd;
+
+SHARED SpringEnd spring_end(View view, State state, int row) {
+    SpringEnd end = {load(state.u, row), load(state.v, row), load(rest_positions(view), row)};
+    return end;
+}
+
+SHARED void add_tension(SpringLaw law, SpringEnd own, SpringEnd other, int lane, SpringSums *sums) {
+    Spring spring = spring_state(law, sub(other.rest, own.rest), sub(other.u, own.u));
+    real opening = dot(spring.span, sub(other.v, own.v)), drag = spring.drag * opening;
     lane_set(&sums->force, lane, add_scaled(lane_get(&sums->force, lane), spring.pull + drag, spring.span));
     sums->power[SLOT(lane)] = real_fma(drag, opening, sums->power[SLOT(lane)]);
     sums->energy[SLOT(lane)] += spring.energy;
 }
 
 SHARED void add_spring_tensions(View view, State state, int slice, const OwnState *own, SpringSums *sums) {
-    Nearby near = nearby(view, state);
     SpringTable table = spring_table(view);
-    table.rest = near.rest;
-    table.shift = view.tiled ? TILE_SHIFT : table.shift;
-    int rank = view.tiled ? 0 : view.batch->mesh.rank_start[slice],
-        end = view.tiled ? near.ranks : view.batch->mesh.rank_start[slice + 1];
-    int first_row = slice * LANES - near.first_row;
+    int end = view.batch->mesh.rank_start[slice + 1];
     LaneVec3 rest;
     FOR_LANES (lane)
-        lane_set(&rest, lane, load(table.rest, first_row + lane));
-    for (; rank < end; rank += ENTRIES_AT_ONCE)
+        lane_set(&rest, lane, load(table.rest, slice * LANES + lane));
+    for (int rank = view.batch->mesh.rank_start[slice]; rank < end; rank += ENTRIES_AT_ONCE)
         FOR_LANES (lane) {
-            size_t first = (size_t)rank * LANES + lane;
+            SpringEnd near = {lane_get(&own->u, lane), lane_get(&own->v, lane), lane_get(&rest, lane)};
             uint32_t entries[ENTRIES_AT_ONCE];
             UNROLLED
             for (int k = 0; k < ENTRIES_AT_ONCE; k++)
-                entries[k] = k > 0 && rank + k >= end ? (uint32_t)(first_row + lane)
-                             : view.tiled             ? (near.springs + first)[k * LANES]
-                                                      : (table.entries + first)[k * LANES];
+                entries[k] = k > 0 && rank + k >= end
+                                 ? (uint32_t)(slice * LANES + lane)
+                                 : (table.entries + (size_t)rank * LANES + lane)[k * LANES];
             UNROLLED
             for (int k = 0; k < ENTRIES_AT_ONCE; k++)
                 if (k < view.springs_at_once || rank + k - k % view.springs_at_once < end)
-                    add_tension(table, near, entries[k], lane_get(&rest, lane), own, lane, sums);
+                    add_tension(spring_law_of(table, entries[k]), near,
+                                spring_end(view, state, spring_other(table, entries[k])), lane, sums);
         }
 }
 
@@ -169,26 +172,35 @@ SHARED void carry_springs(View view, int rank, int argument) {
     }
 }
 
+// A tile has added its springs before the other terms.
 SHARED bool has_springs(View view) {
-    return view.solids == SOLIDS_NONE || view.batch->springs.entries;
+    return !view.tiled && (view.solids == SOLIDS_NONE || view.batch->springs.entries);
+}
+
+SHARED void open_spring_sums(const RowForces *forces, SpringSums *sums) {
+    sums->force = forces->internal;
+    FOR_LANES (lane)
+        sums->energy[SLOT(lane)] = sums->power[SLOT(lane)] = 0;
+}
+
+SHARED void close_spring_sums(const SpringSums *sums, RowForces *forces) {
+    forces->internal = sums->force;
+    FOR_LANES (lane) {
+        forces->energy[SLOT(lane)] += sums->energy[SLOT(lane)] / 2;
+        forces->power[SLOT(lane)] += sums->power[SLOT(lane)] / 2;
+    }
 }
 
 SHARED void add_spring_forces(View view, State state, int slice, RowForces *forces) {
     SpringSums sums;
-    sums.force = forces->internal;
-    FOR_LANES (lane)
-        sums.energy[SLOT(lane)] = sums.power[SLOT(lane)] = 0;
+    open_spring_sums(forces, &sums);
     add_spring_tensions(view, state, slice, &forces->own, &sums);
     real damping = view.bare ? 0 : (real)OWN(view, scene.damping)[forces->body].stiffness;
     if (state.lead != 0 && !state.iterated)
         add_linearised_rates(view, state, damping, slice, &sums);
     else if (state.lead != 0 || damping > 0)
         add_exact_rates(view, state, damping, slice, &sums);
-    forces->internal = sums.force;
-    FOR_LANES (lane) {
-        forces->energy[SLOT(lane)] += sums.energy[SLOT(lane)] / 2;
-        forces->power[SLOT(lane)] += sums.power[SLOT(lane)] / 2;
-    }
+    close_spring_sums(&sums, forces);
 }
 
 SHARED Mat3 add_spring_block(View view, size_t entry, int row, Mat3 sum) {

@@ -45,13 +45,12 @@ SHARED Mat3 no_entries(View view, int row) {
 // All at the start, so that a GPU waits for them only once.
 SHARED void load_rows(View view, State state, int slice, RowForces *forces) {
     forces->body = view.batch->mesh.slice_body[slice];
-    Nearby near = nearby(view, state);
     FOR_LANES (lane) {
-        int at = slice * LANES + lane - near.first_row;
-        lane_set(&forces->own.u, lane, load(near.u, at));
-        lane_set(&forces->own.v, lane, load(near.v, at));
-        forces->mass[SLOT(lane)] = near.mass[at];
-        forces->tags[SLOT(lane)] = near.tags[at];
+        int row = slice * LANES + lane;
+        lane_set(&forces->own.u, lane, load(state.u, row));
+        lane_set(&forces->own.v, lane, load(state.v, row));
+        forces->mass[SLOT(lane)] = OWN(view, mass.sums)[row];
+        forces->tags[SLOT(lane)] = OWN(view, scene.tags)[row];
         lane_set(&forces->internal, lane, vec3_zero());
         forces->energy[SLOT(lane)] = forces->power[SLOT(lane)] = 0;
     }
@@ -61,9 +60,13 @@ SHARED void load_rows(View view, State state, int slice, RowForces *forces) {
     if (present(view)) \
         forces(view, state, slice, sums);
 
+SHARED void add_terms(View view, State state, int slice, RowForces *sums) {
+    TERMS(ADD_TERM_FORCES)
+}
+
 SHARED void terms_forces(View view, State state, int slice, RowForces *sums) {
     load_rows(view, state, slice, sums);
-    TERMS(ADD_TERM_FORCES)
+    add_terms(view, state, slice, sums);
 }
 
 #define ADD_TERM_BLOCK(present, forces, block, entries) \

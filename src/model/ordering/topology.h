@@ -43,9 +43,9 @@ struct Topology {
     uint32_t *springs; // NULL without springs
     int spring_shift;
 
-    int tiles, rim_stride; // 0 unless explicit steps of springs alone fit into tiles
-    int *rims;             // [tiles][rim_stride] the other rows that a tile reaches, padded with -1
-    uint16_t *tile_springs;
+    int tiles, rim_stride, packs; // 0 unless explicit steps of springs alone fit into tiles
+    int *rims;                    // [tiles][rim_stride] the other rows that a tile reaches, padded with -1
+    uint16_t *tile_springs;       // [packs][rows][PACK_SPRINGS], padded with springs of law 0
 
     int block_count, bundles, corner_count;
     SolidBlock *blocks;

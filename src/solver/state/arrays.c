@@ -59,7 +59,8 @@ static Solids kind_of_solids(const Topology *t, const Variant *const *variants, 
 #define LIST_PART(name, TABLE) IN_PART(name, TABLE(SKIP_ROW, LIST_NODAL, LIST_REALS, LIST_ITEMS))
 // NOLINTEND(bugprone-macro-parentheses)
 
-static void raise_numbers(Batch *b, const Topology *t, const Scene *s, const Parameters *p) {
+static void raise_numbers(Batch *b, const Model *m, const Scene *s, const Parameters *p) {
+    const Topology *t = m->topology;
     BATCH_PARTS(RAISE_PART)
 }
 
@@ -72,7 +73,7 @@ Batch batch_for(const Model *model, const Variant *const *variants, int count, i
     for (const SolidBlock *block = t->blocks; block < t->blocks + t->block_count; block++)
         batch.further_cells |= is_further_cell(block->type);
     for (int v = 0; v < count; v++)
-        raise_numbers(&batch, t, variants[v]->scene, variants[v]->parameters);
+        raise_numbers(&batch, model, variants[v]->scene, variants[v]->parameters);
     batch.force_log.steps = logged_steps(&batch);
     return batch;
 }
