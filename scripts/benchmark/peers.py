@@ -3,6 +3,7 @@
 So none holds GPU memory while sinew runs, and one that fails takes nothing else with it.
 """
 
+import ctypes.util
 import json
 import os
 import subprocess
@@ -46,6 +47,18 @@ def sparse_cg(device: str, precision: str, cells: tuple[int, ...], iterations: i
     return ask(modules, "sparse_cg.py", device, precision, *cells, "--iterations", iterations)
 
 
+def direct_solver(device: str, precision: str, cells: tuple[int, ...]) -> dict[str, dict[str, Any]]:
+    if device == "cpu" or ctypes.util.find_library("cudss") != "libcudss.so.0":
+        return {}
+    answer = ask(("scipy", "cupy"), "cudss.py", device, precision, *cells)
+    if not answer:
+        return {}
+    return {
+        f"cuDSS's factorisation and solve, to a residual of {answer['residual']:.0e}": answer,
+        "cuDSS's solve alone": {"ms": answer["solve_ms"]},
+    }
+
+
 def is_slow(case: Case, device: str) -> bool:
     """Whether its peers take more than a few seconds there."""
     if case.beam:
@@ -65,4 +78,6 @@ def time_peers(case: Case, precision: str, device: str) -> list[PeerTime]:
         if beam.variants == 1:
             name = f"{'SciPy' if device == 'cpu' else 'CuPy'}'s CG alone, on the first step"
             answers[name] = sparse_cg(device, precision, beam.cells, beam.iterations)
+        if beam.variants == 1 and not beam.iterations:
+            answers |= direct_solver(device, precision, beam.cells)
     return [PeerTime(name, answer["ms"]) for name, answer in answers.items() if answer]
