@@ -8,8 +8,8 @@ from functools import partial
 from cases import BEAM, DRAPE, FLOOR, PILE, Case, beam
 from figure import Figure, Settings, effort
 
-# The loosest that keep the heights within 0.1 mm of the default's.
-NEWTON_TOLERANCES = {PILE: 0.01, DRAPE: 0.001}
+# Of Newton's method: the loosest powers of ten that keep the heights within 0.1 mm of the default's.
+TOLERANCES = {"pile 8": 0.1, "pile 16": 0.1, "drape 128": 0.0001, "drape 256": 0.001}
 
 
 def floor(settings: Settings, precision: str) -> Iterator[Figure]:
@@ -39,7 +39,7 @@ def touching(
     runner = settings.runner
     runner.run(case, precision, "time.steps=20")
     strict = frames.heights(runner.folder)[1]
-    tolerance = NEWTON_TOLERANCES[case.scene]
+    tolerance = TOLERANCES[case.name]
     run = runner.run(case, precision, f"solver.newton.tolerance={tolerance}")
     heights, crossings = frames.heights(runner.folder), frames.crossings(runner.folder)
     off = abs(heights[1] - strict)
@@ -72,7 +72,7 @@ def further_cube(n: int) -> str:
 
 def ten_piles(settings: Settings, precision: str) -> Iterator[Figure]:
     """The first 30 steps, after which the piles topple in ways of their own."""
-    case = Case("piles", PILE, [f"solver.newton.tolerance={NEWTON_TOLERANCES[PILE]}", "time.steps=30"])
+    case = Case("piles", PILE, [f"solver.newton.tolerance={TOLERANCES['pile 8']}", "time.steps=30"])
     one = settings.runner.run(case, precision)
     ten = settings.runner.run(case, precision, *map(further_cube, range(27, 270)))
     note = f"270 cubes take {ten.ms:.1f} ms a step, and 27 take {one.ms:.1f}"
