@@ -86,13 +86,13 @@ static bool prepare(Study *study, Scene *scene, Error *error) {
          starts_deformed = scene->start != START_REST;
     for (int b = 0; b < scene->body_count; b++)
         starts_deformed |= scene->bodies[b].initial.positions != NULL;
+    study->run.job.scene = scene;
     if (tie_to_free_obstacle(scene))
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: the modes leave the obstacles out, and a body that carries one would seem too "
                     "light; make it a stiff body",
                     tie_to_free_obstacle(scene)->where);
     modes_adapt_scene(scene);
-    study->run.job.scene = scene;
     if (!expect_mass(scene, error) || !single_prepare(&study->run, scene, error) ||
         !settle_count(study, error))
         return false;
