@@ -172,12 +172,13 @@ SHARED void step_own_tile(Team team, View view, const Stage &stage) {
 // Every other stage goes backward, and so begins with what the cache still has.
 SHARED void stream_tiles(Team team, View view, const Stage &stage) {
     const Batch &batch = *view.batch;
-    int tile = first_tile(team), stride = team.blocks * (blockDim.x / TILE_ROWS), end = batch.springs.tiles;
+    int first = 0, end = batch.springs.tiles;
+    int tile = first_tile(team), stride = team.blocks * (blockDim.x / TILE_ROWS);
     if (stages_before(view, stage) % 2) {
-        tile = end - 1 - tile;
+        tile = first + end - 1 - tile;
         stride = -stride;
     }
-    auto is_tile = [&](int k) { return k >= 0 && k < end; };
+    auto is_tile = [&](int k) { return k >= first && k < end; };
     for (int rim = rim_row(batch, tile); is_tile(tile); tile += stride) {
         Fetched fetched = fetch(view, stage, tile, rim);
         rim = rim_row(batch, tile + stride);
