@@ -69,7 +69,12 @@ SHARED double share_in_point(const OutlinePoint *point, int k) {
 typedef struct {
     int points[3], count; // those beyond the count repeat the first
     double size;          // of the cells there
+    int bends[3];         // of the sides from each point to the next, or -1 where the face is flat
 } OutlinePiece;
+
+// How a curved face bends along a side of a piece: eight times the way from the side's middle to the face. Its
+// shares sum to 0.
+typedef OutlinePoint OutlineBend;
 
 // Each box of the tree holds a group of the level below, so that a level has 3 bits of a leaf's number.
 enum { TREE_BITS = 3, GROUP_BOXES = 1 << TREE_BITS };

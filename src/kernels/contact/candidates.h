@@ -132,8 +132,12 @@ SHARED bool follow_pair(Finding *finding, const Path *own, const Path *other, do
     candidate->closest = at.closest;
     candidate->normal = at.normal;
     candidate->surface = point_along(end, kept, at.normal);
-    finding->deep |= at.share < 1 || candidate->gap < -finding->miss;
+    finding->deep |= at.share < 1;
     return at.distance > 0;
+}
+
+SHARED void judge_depth(Finding *finding, const Candidate *candidate) {
+    finding->deep |= candidate->gap < -finding->miss;
 }
 
 #endif

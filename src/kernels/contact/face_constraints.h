@@ -108,7 +108,7 @@ SHARED void write_face_constraint(View view, const Mortar *mortar, int k, Legacy
     c->rolling = no_rolling();
     c->piece = -1;
     c->band = vertex->inset / 8;
-    open_constraint(view, slot, legacy);
+    open_constraint(view, slot, legacy, 0);
 }
 
 SHARED void renew_vertex(View view, int vertex) {

@@ -49,6 +49,7 @@ SHARED void meet_primitive(View view, Finding *finding, int other) {
     if (pair.ignored || are_tied(view, owner, other) ||
         !follow_pair(finding, &own, &theirs, kept_between(view, owner, other), 0, &candidate))
         return;
+    judge_depth(finding, &candidate);
     bool has_line = vertex_of(view, primitive_of(view, owner)->vertices[0])->dimension == 1 ||
                     vertex_of(view, primitive_of(view, other)->vertices[0])->dimension == 1;
     // An edge's end belongs to its vertex, if that has triangles to meet.

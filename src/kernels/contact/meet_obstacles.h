@@ -11,18 +11,35 @@ SHARED double own_radius(View view, const Finding *finding) {
                                     : 0;
 }
 
-// On an obstacle that is far rounder than the mesh, the nodes alone nearly keep the faces out. The other
-// pieces may then sink in a little, which leaves most of them idle. So may the points between nodes on any
+SHARED bool is_between_nodes(View view, int piece) {
+    return piece >= 0 && (view.batch->outline.pieces[piece].count > 1 || corner_point(view, piece, 0)->count > 1);
+}
+
+// Whether the obstacle is so round that the nodes alone nearly keep this piece out of it.
+SHARED bool nodes_suffice(View view, int index, const Obstacle *obstacle) {
+    if (!is_between_nodes(view, index))
+        return false;
+    const OutlinePiece *piece = view.batch->outline.pieces + index;
+    bool curved = piece->count == 1 || piece->bends[0] >= 0;
+    return obstacle->is_plane || obstacle->radius > (curved ? 1 : 8) * piece->size;
+}
+
+// Such pieces may sink in a little, which leaves most of them idle. So may the points between nodes on any
 // obstacle.
 SHARED double allowance(View view, const Finding *finding, const Obstacle *obstacle) {
-    if (finding->piece < 0)
+    if (!is_between_nodes(view, finding->piece))
         return 0;
     const OutlinePiece *piece = view.batch->outline.pieces + finding->piece;
-    if (piece->count == 1 && corner_point(view, finding->piece, 0)->count == 1)
-        return 0;
-    if (obstacle->is_plane || obstacle->radius > 8 * piece->size)
-        return 0.004 * piece->size;
-    return piece->count == 1 ? contact_band(obstacle, piece->size) : 0;
+    return nodes_suffice(view, finding->piece, obstacle) ? 0.004 * piece->size
+           : piece->count == 1                           ? contact_band(obstacle, piece->size)
+                                                         : 0;
+}
+
+// Those that are not idle outnumber the ways that a face has to move. Were they hard, nothing would settle
+// their shares of the load, and the estimates would drift.
+SHARED double slack_of(View view, const Finding *finding, const Candidate *candidate) {
+    bool sinks = finding->piece >= 0 && nodes_suffice(view, finding->piece, obstacle_at(view, -1 - candidate->other));
+    return sinks ? finding->near : 0;
 }
 
 // Of a box's or a mesh's true surface beyond the rounded one, along a normal that is not a triangle's own.
@@ -54,6 +71,17 @@ SHARED double distance_to_branch(Extent extent, const Branch *branch) {
     return apart.x <= 0 && apart.y <= 0 && apart.z <= 0 ? 0 : point_norm(point_most(apart, point(0, 0, 0)));
 }
 
+// In a round obstacle's dent, flat pieces stand out from the face that they stand for. They would bear the
+// load in the nodes' place, and there are far more of them than the face has ways to move. The way to a sharp
+// obstacle must go by the pieces.
+SHARED double hollow_behind(View view, const Finding *finding, const Obstacle *obstacle,
+                            const Candidate *candidate) {
+    if (finding->piece < 0)
+        return 0;
+    double hollow = face_beyond_piece(view, finding->piece, candidate->closest.first, candidate->normal);
+    return wide_min(wide_max(hollow, 0), obstacle->radius / 8);
+}
+
 SHARED void meet_part(View view, Finding *finding, int index, int part, const Path *own,
                       Candidate candidate) {
     const Part *shape = SKELETONS(view, parts) + part;
@@ -63,6 +91,8 @@ SHARED void meet_part(View view, Finding *finding, int index, int part, const Pa
     candidate.key = obstacle_key(index, part);
     if (!follow_pair(finding, own, &theirs, kept, sunk + shape->proud, &candidate))
         return;
+    candidate.gap += hollow_behind(view, finding, obstacle_at(view, index), &candidate);
+    judge_depth(finding, &candidate);
     finding->least_gap =
         wide_min(candidate.gap - sunk - proud_along(shape, theirs.to, candidate.normal), finding->least_gap);
     candidate.rolling = rolling_at(own->to, theirs.to, candidate.closest, kept);

@@ -20,14 +20,29 @@ SHARED Point vertex_on_way(View view, int vertex, bool at_start) {
     return at_start ? surface_place(view, vertex, view.control->dt) : trial_place(view, vertex);
 }
 
-SHARED Point outline_place(View view, int index, bool at_start) {
-    const OutlinePoint *blend = view.batch->outline.points + index;
-    Point first = vertex_on_way(view, blend->vertices[0], at_start), place = first;
+// `whole` is the sum of the shares.
+SHARED Point blended(View view, const OutlinePoint *blend, double whole, bool at_start) {
+    Point first = vertex_on_way(view, blend->vertices[0], at_start), sum = point_scale(whole, first);
     ROLLED
     for (int k = 1; k < blend->count; k++)
-        place = point_along(place, share_in_point(blend, k),
-                            point_sub(vertex_on_way(view, blend->vertices[k], at_start), first));
-    return place;
+        sum = point_along(sum, share_in_point(blend, k),
+                          point_sub(vertex_on_way(view, blend->vertices[k], at_start), first));
+    return sum;
+}
+
+SHARED Point outline_place(View view, int index, bool at_start) {
+    return blended(view, view.batch->outline.points + index, 1, at_start);
+}
+
+// How far a curved face lies beyond a place on its flat piece, along a direction, in the trial state.
+SHARED double face_beyond_piece(View view, int piece, Weights at, Point direction) {
+    const int *bends = view.batch->outline.pieces[piece].bends;
+    double sum = 0;
+    ROLLED
+    for (int k = 0; k < 3 && bends[k] >= 0; k++)
+        sum += weight_of(at, k) * weight_of(at, (k + 1) % 3) *
+               point_dot(direction, blended(view, view.batch->outline.bends + bends[k], 0, false));
+    return sum / 2;
 }
 
 // No place on the new way is further from the last search's end than one of its ends is.

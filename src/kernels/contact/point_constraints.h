@@ -122,7 +122,7 @@ SHARED void write_point_constraint(View view, Finding *finding, const Path *own,
                                        : displacement_of_row(view, vertex_of(view, members[i].vertex)->row);
         c->base -= members[i].weight * point_dot(c->law.normal, u);
     }
-    open_constraint(view, slot, inheritance(finding, found));
+    open_constraint(view, slot, inheritance(finding, found), slack_of(view, finding, found));
 }
 
 SHARED void recall_constraints(View view, Finding *finding) {

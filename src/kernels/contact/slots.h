@@ -139,13 +139,13 @@ SHARED Legacy legacy_of(View view, int slot) {
     return legacy;
 }
 
-// Some times what a row has on the matrix's diagonal. More would slow CG, and less the estimates. Between
-// the nodes there are more constraints than a face has ways to move, and stiff ones would only fight. There
-// it goes by the shear modulus alone, which is what resists a dent.
-SHARED double row_penalty(View view, int row, bool between_nodes) {
+// Some times what a row has on the matrix's diagonal. More would slow CG, and less the estimates. A dent
+// takes only shear, and a thin layer's squeeze the bulk modulus too, so at an obstacle it goes by the mean.
+// Between the nodes there are more constraints than a face has ways to move, and stiff ones would only fight.
+SHARED double row_penalty(View view, int row, bool at_obstacle, bool between_nodes) {
     Rayleigh damping = OWN(view, scene.damping)[view.batch->mesh.slice_body[row / LANES]];
-    double elastic = between_nodes ? (double)OWN(view, contact.row_shear)[row] / 2
-                                   : 2 * (double)OWN(view, contact.row_stiffness)[row];
+    double whole = (double)OWN(view, contact.row_stiffness)[row], shear = (double)OWN(view, contact.row_shear)[row];
+    double elastic = between_nodes ? shear / 2 : at_obstacle ? 2 * sqrt(whole * shear) : 2 * whole;
     return elastic * (1 + view.control->rates.velocity * damping.stiffness) +
            20 * (double)(mass_rate(view, damping) * OWN(view, contact.lumped_mass)[row]);
 }
@@ -153,13 +153,14 @@ SHARED double row_penalty(View view, int row, bool between_nodes) {
 // Of the members as springs in series; 0 if supports hold them all.
 SHARED double penalty_of(View view, int slot) {
     const ConstraintMember *members = members_of(view, slot);
-    bool between_nodes = constraint_of(view, slot)->piece >= 0 && constraint_of(view, slot)->members > 1;
+    bool at_obstacle = constraint_of(view, slot)->piece >= 0,
+         between_nodes = at_obstacle && constraint_of(view, slot)->members > 1;
     double compliance = 0, squares = 0, free_squares = 0;
     OVERLAPPED
     for (int i = 0; i < constraint_of(view, slot)->members; i++) {
         int row = vertex_of(view, members[i].vertex)->row;
         double square = members[i].weight * members[i].weight,
-               penalty = row_penalty(view, row, between_nodes);
+               penalty = row_penalty(view, row, at_obstacle, between_nodes);
         bool held = (OWN(view, scene.tags)[row] & TAG_AXES) == TAG_AXES;
         squares += square;
         free_squares += held ? 0 : square;
@@ -172,7 +173,7 @@ SHARED double penalty_of(View view, int slot) {
             continue;
         squares += 1;
         free_squares += 1;
-        compliance += 1 / row_penalty(view, freedom->row, false);
+        compliance += 1 / row_penalty(view, freedom->row, false, false);
     }
     return compliance > 0 ? free_squares / squares / compliance : 0;
 }
@@ -198,7 +199,12 @@ SHARED double touching_gap(View view, int slot) {
                             : vertex_of(view, members_of(view, slot)->vertex)->inset);
 }
 
-// One that closes as the step begins is taken to stick, until there is an estimate of its force.
+SHARED bool follows_trend(View view) {
+    return view.control->prediction.trend > 0 && view.control->time > view.control->dt;
+}
+
+// One that closes as the step begins is taken to stick, until there is an estimate of its force. But around a
+// tool that goes on pressing, that would stop the slip of those that bear the load.
 SHARED void take_estimate(View view, int slot, Legacy legacy, bool closes) {
     Constraint *c = constraint_of(view, slot);
     Multiplier multiplier = {c->law.penalty > 0 ? legacy.key : 0,
@@ -209,7 +215,7 @@ SHARED void take_estimate(View view, int slot, Legacy legacy, bool closes) {
     double push = point_dot(multiplier.force, c->law.normal);
     bool is_new = push == 0 && closes;
     c->law.held = push > 0 || is_new;
-    c->law.radius = is_new && c->friction > 0 ? (double)INFINITY : c->friction * push;
+    c->law.radius = is_new && c->friction > 0 && !follows_trend(view) ? (double)INFINITY : c->friction * push;
     c->law.expected = within_disc(point_across(legacy.force, c->law.normal), c->law.radius);
     c->law.expected = point_along(c->law.expected, push, c->law.normal);
 }
@@ -218,8 +224,18 @@ SHARED void take_estimate(View view, int slot, Legacy legacy, bool closes) {
 // node's usual force must not use that up.
 enum { FIRMER_POINTS = 3 };
 
+// Without mass, what presses on a surface also sinks the surface around it. So of the gaps that a prediction
+// closes, only about those close that it does by the step's middle; under a ball, Hertz's area is half of that
+// of the overlap. The others would pull, and each solve would release only the outermost of them.
+SHARED bool closes_too_late(View view, int slot, Legacy legacy, Measure measure) {
+    double middle = measure.gap - point_dot(constraint_of(view, slot)->law.normal, measure.move) / 2;
+    return view.batch->integrator == INTEGRATOR_STATIC && point_dot(legacy.force, legacy.force) == 0 &&
+           middle > touching_gap(view, slot);
+}
+
 // Completes a constraint that has its geometry and its members, or drops it if nothing could yield to it.
-SHARED void open_constraint(View view, int slot, Legacy legacy) {
+// Without a cushion, it gives way like a spring over the last `slack` of its gap.
+SHARED void open_constraint(View view, int slot, Legacy legacy, double slack) {
     Constraint *c = constraint_of(view, slot);
     c->unseen = point_add(c->unseen, move_by_ease(view, slot));
     c->law.penalty = penalty_of(view, slot) * (c->other >= 0 && c->area == 0 ? FIRMER_POINTS : 1);
@@ -230,8 +246,11 @@ SHARED void open_constraint(View view, int slot, Legacy legacy) {
         if (begins(view) || cushion.depth > 0)
             measure = measure_of(view, slot);
         double sunk = wide_min(wide_max(depth_at_start(c->law.normal, measure), 0), cushion.depth);
-        c->law.give = give_of(cushion, c->law.penalty, sunk, view.control->dt);
+        c->law.give = slack > 0 && cushion.depth == 0 ? give_over(slack)
+                                                      : give_of(cushion, c->law.penalty, sunk, view.control->dt);
         closes = begins(view) && measure.gap <= touching_gap(view, slot);
+        if (closes && closes_too_late(view, slot, legacy, measure))
+            c->law.penalty = 0;
     }
     take_estimate(view, slot, legacy, closes);
 }

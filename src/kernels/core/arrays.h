@@ -228,6 +228,7 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     NUMBER(int, slots, t->surface.outline.slots) \
     ITEMS(OutlinePoint, points, COMMON, b->outline.point_count, t->surface.outline.points) \
     ITEMS(OutlinePiece, pieces, COMMON, b->outline.piece_count, t->surface.outline.pieces) \
+    ITEMS(OutlineBend, bends, COMMON, t->surface.outline.bend_count, t->surface.outline.bends) \
     ITEMS(Point, trial, SCRATCH, b->outline.point_count, NULL) \
     ITEMS(Point, clear, SCRATCH, b->outline.point_count, NULL) \
     ITEMS(double, travels, SCRATCH, b->outline.point_count, NULL)        /* since the last search */ \

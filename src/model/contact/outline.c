@@ -16,7 +16,19 @@ typedef struct {
     KeyMap point_of, edges; // by the two nodes that a point lies between; by an edge's points
     LIST(OutlinePoint) points;
     LIST(OutlinePiece) by_corners[3];
+    LIST(OutlineBend) bends;
 } Collector;
+
+typedef struct {
+    CellType type;
+    const int *nodes;
+} OwnFace;
+
+// An outline point, and where it is in a face's reference shape.
+typedef struct {
+    int index;
+    Vec3 at;
+} FacePoint;
 
 // The face of a collapsed hexahedron has a node several times.
 static void add_share(OutlinePoint *blend, int vertex, double share) {
@@ -32,83 +44,111 @@ static Vec3 halfway(CellType type, int a, int b) {
     return scale(0.5, add(reference_node(type, a), reference_node(type, b)));
 }
 
+static int vertex_in(const Collector *collector, OwnFace face, int node) {
+    return collector->vertex_of[body_row(collector->model, collector->body, face.nodes[node])];
+}
+
 // Nodes a and b of a face, which may be the same.
-static OutlinePoint point_between(const Collector *collector, CellType type, const int *nodes, int a, int b) {
+static OutlinePoint point_between(const Collector *collector, OwnFace face, int a, int b) {
     OutlinePoint blend = {0};
-    for (int k = 0; k < cell_node_count(type); k++) {
-        int node = (a + k) % cell_node_count(type);
-        double share = a == b ? node == a : shape_at(type, node, halfway(type, a, b)).value;
+    for (int k = 0; k < cell_node_count(face.type); k++) {
+        int node = (a + k) % cell_node_count(face.type);
+        double share = a == b ? node == a : shape_at(face.type, node, halfway(face.type, a, b)).value;
         if (share != 0)
-            add_share(&blend, collector->vertex_of[body_row(collector->model, collector->body, nodes[node])],
-                      share);
+            add_share(&blend, vertex_in(collector, face, node), share);
     }
     return blend;
 }
 
-static int add_new_point(Collector *collector, CellType type, const int *nodes, int a, int b) {
+static FacePoint add_new_point(Collector *collector, OwnFace face, int a, int b) {
     int index = (int)collector->points.count;
-    LIST_PUSH(&collector->points, point_between(collector, type, nodes, a, b));
-    LIST_PUSH(&collector->by_corners[0],
-              (OutlinePiece){{index, index, index},
-                             1,
-                             real_min(collector->sizes[nodes[a]], collector->sizes[nodes[b]])});
-    return index;
+    double size = real_min(collector->sizes[face.nodes[a]], collector->sizes[face.nodes[b]]);
+    LIST_PUSH(&collector->points, point_between(collector, face, a, b));
+    LIST_PUSH(&collector->by_corners[0], (OutlinePiece){{index, index, index}, 1, size, {-1, -1, -1}});
+    return (FacePoint){index, halfway(face.type, a, b)};
 }
 
 // One that neighbouring faces may have too.
-static int add_point(Collector *collector, CellType type, const int *nodes, int a, int b) {
+static FacePoint add_point(Collector *collector, OwnFace face, int a, int b) {
     int first = collector->body->first_node, fresh = (int)collector->points.count;
-    int index = keymap_intern(&collector->point_of, key_of_edge(first + nodes[a], first + nodes[b]), fresh);
-    return index == fresh ? add_new_point(collector, type, nodes, a, b) : index;
+    int index =
+        keymap_intern(&collector->point_of, key_of_edge(first + face.nodes[a], first + face.nodes[b]), fresh);
+    return index == fresh ? add_new_point(collector, face, a, b) : (FacePoint){index, halfway(face.type, a, b)};
 }
 
-static void add_piece(Collector *collector, int count, int a, int b, int c) {
-    int fresh = (int)collector->by_corners[count - 1].count;
-    if (collector->only_points ||
-        (count == 2 && keymap_intern(&collector->edges, key_of_edge(a, b), fresh) != fresh))
-        return;
+// Returns its number, or -1 on a flat face.
+static int add_bend(Collector *collector, OwnFace face, Vec3 from, Vec3 to) {
+    if (face.type != CELL_TRI6 && face.type != CELL_QUAD8)
+        return -1;
+    OutlineBend bend = {0};
+    for (int node = 0; node < cell_node_count(face.type); node++) {
+        double share = 8 * shape_at(face.type, node, scale(0.5, add(from, to))).value -
+                       4 * (shape_at(face.type, node, from).value + shape_at(face.type, node, to).value);
+        if (share != 0)
+            add_share(&bend, vertex_in(collector, face, node), share);
+    }
+    LIST_PUSH(&collector->bends, bend);
+    return (int)collector->bends.count - 1;
+}
+
+static void add_piece(Collector *collector, OutlinePiece piece) {
     const OutlinePiece *points = collector->by_corners[0].items;
-    double size = real_min(points[a].size, real_min(points[b].size, points[c].size));
-    LIST_PUSH(&collector->by_corners[count - 1], (OutlinePiece){{a, b, c}, count, size});
+    piece.size = real_min(points[piece.points[0]].size,
+                          real_min(points[piece.points[1]].size, points[piece.points[2]].size));
+    LIST_PUSH(&collector->by_corners[piece.count - 1], piece);
 }
 
-static void add_triangle(Collector *collector, const int *points, const int *corners) {
-    for (int k = 0; k < 3; k++)
-        add_piece(collector, 2, points[corners[k]], points[corners[(k + 1) % 3]], points[corners[k]]);
-    add_piece(collector, 3, points[corners[0]], points[corners[1]], points[corners[2]]);
+// Returns its bend.
+static int add_edge(Collector *collector, OwnFace face, FacePoint a, FacePoint b) {
+    int fresh = (int)collector->by_corners[1].count,
+        edge = keymap_intern(&collector->edges, key_of_edge(a.index, b.index), fresh);
+    if (edge == fresh)
+        add_piece(collector, (OutlinePiece){{a.index, b.index, a.index},
+                                            2,
+                                            .bends = {add_bend(collector, face, a.at, b.at), -1, -1}});
+    return collector->by_corners[1].items[edge].bends[0];
+}
+
+static void add_triangle(Collector *collector, OwnFace face, const FacePoint *points, const int *corners) {
+    if (collector->only_points)
+        return;
+    OutlinePiece triangle = {.count = 3};
+    for (int k = 0; k < 3; k++) {
+        triangle.points[k] = points[corners[k]].index;
+        triangle.bends[k] = add_edge(collector, face, points[corners[k]], points[corners[(k + 1) % 3]]);
+    }
+    add_piece(collector, triangle);
 }
 
 // Sixteen flat triangles follow a curved face to a sixteenth of its bulge.
-static void add_curved_triangle(Collector *collector, const int *nodes) {
+static void add_curved_triangle(Collector *collector, OwnFace face) {
     static const int quarters[4][3] = {{0, 3, 5}, {3, 1, 4}, {5, 4, 2}, {3, 4, 5}};
     for (int i = 0; i < 4; i++) {
-        int points[6];
+        FacePoint points[6];
         for (int k = 0; k < 6; k++)
-            points[k] =
-                add_point(collector, CELL_TRI6, nodes, quarters[i][k % 3], quarters[i][(k + k / 3) % 3]);
+            points[k] = add_point(collector, face, quarters[i][k % 3], quarters[i][(k + k / 3) % 3]);
         for (int j = 0; j < 4; j++)
-            add_triangle(collector, points, quarters[j]);
+            add_triangle(collector, face, points, quarters[j]);
     }
 }
 
 // Likewise a grid of sixteen squares, each in two halves. Each of its points lies halfway between two nodes.
-static void add_curved_quad(Collector *collector, const int *nodes) {
+static void add_curved_quad(Collector *collector, OwnFace face) {
     static const int between[25][2] = {{0, 0}, {0, 4}, {4, 4}, {4, 1}, {1, 1}, {0, 7}, {4, 7}, {0, 5}, {4, 5},
                                        {1, 5}, {7, 7}, {0, 6}, {4, 6}, {1, 6}, {5, 5}, {7, 3}, {7, 6}, {3, 5},
                                        {5, 6}, {5, 2}, {3, 3}, {3, 6}, {6, 6}, {6, 2}, {2, 2}};
-    int points[25];
+    FacePoint points[25];
     for (int k = 0; k < 25; k++) {
         bool on_rim = k % 5 % 4 == 0 || k / 5 % 4 == 0;
-        points[k] =
-            (on_rim ? add_point : add_new_point)(collector, CELL_QUAD8, nodes, between[k][0], between[k][1]);
+        points[k] = (on_rim ? add_point : add_new_point)(collector, face, between[k][0], between[k][1]);
     }
     for (int square = 0; square < 16; square++) {
         int k = square + square / 4;
         const int halves[2][3] = {{k, k + 1, k + 6}, {k, k + 6, k + 5}};
         for (const int(*half)[3] = halves; half < halves + 2; half++) {
-            int a = points[(*half)[0]], b = points[(*half)[1]], c = points[(*half)[2]];
+            int a = points[(*half)[0]].index, b = points[(*half)[1]].index, c = points[(*half)[2]].index;
             if (a != b && b != c && a != c) // else it lies on a collapsed edge
-                add_triangle(collector, points, *half);
+                add_triangle(collector, face, points, *half);
         }
     }
 }
@@ -123,20 +163,21 @@ static bool is_shell(const Collector *collector, int node) {
 // shell's is two flat facets.
 static void add_face(Collector *collector, CellType type, const int *nodes) {
     static const int halves[4][3] = {{0, 1, 2}, {0, 2, 3}, {0, 1, 3}, {1, 2, 3}};
-    int points[MAX_FACE_NODES] = {0};
+    const OwnFace face = {type, nodes};
+    FacePoint points[MAX_FACE_NODES] = {0};
     if (cell_node_count(type) > collector->most_nodes)
         collector->most_nodes = cell_node_count(type);
     for (int k = 0; k < cell_node_count(type); k++)
-        points[k] = add_point(collector, type, nodes, k, k);
+        points[k] = add_point(collector, face, k, k);
     if (type == CELL_TRI6)
-        add_curved_triangle(collector, nodes);
+        add_curved_triangle(collector, face);
     else if (type == CELL_QUAD8)
-        add_curved_quad(collector, nodes);
-    else if (cell_dimension(type) == 1)
-        add_piece(collector, 2, points[0], points[1], points[0]);
-    else
+        add_curved_quad(collector, face);
+    else if (cell_dimension(type) == 2)
         for (int i = 0; i < (type != CELL_QUAD4 ? 1 : is_shell(collector, nodes[0]) ? 2 : 4); i++)
-            add_triangle(collector, points, halves[i]);
+            add_triangle(collector, face, points, halves[i]);
+    else if (!collector->only_points)
+        add_edge(collector, face, points[0], points[1]);
 }
 
 static void add_body(Collector *collector, const ModelBody *body) {
@@ -167,6 +208,8 @@ static void adopt(ContactSurface *surface, Collector *collector, Pool *pool) {
     Outline *outline = &surface->outline;
     outline->points = pool_adopt(pool, collector->points.items);
     outline->point_count = (int)collector->points.count;
+    outline->bends = pool_adopt(pool, collector->bends.items);
+    outline->bend_count = (int)collector->bends.count;
     outline->pieces = POOL_NEW(pool, OutlinePiece,
                                collector->by_corners[0].count + collector->by_corners[1].count +
                                    collector->by_corners[2].count);

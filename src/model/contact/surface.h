@@ -10,6 +10,8 @@ typedef struct {
     int point_count, piece_count;
     OutlinePoint *points;
     OutlinePiece *pieces;
+    OutlineBend *bends;
+    int bend_count;
     int slots;            // for the constraints of each piece
     double smallest_size; // among them
 } Outline;

@@ -40,6 +40,12 @@ SHARED Give give_of(Cushion cushion, double stiffness, double sunk, double dt) {
     return give;
 }
 
+// A spring that is as stiff as the contact, and is used up as the gap closes.
+SHARED Give give_over(double slack) {
+    Give give = {1, -slack, 0};
+    return give;
+}
+
 typedef struct {
     double push;     // negative if it would have to pull
     double firmness; // the share of the contact's stiffness with which that grows
