@@ -61,6 +61,13 @@ SHARED void add_tension(SpringLaw law, SpringEnd own, SpringEnd other, int lane,
     sums->energy[SLOT(lane)] += spring.energy;
 }
 
+// An iterated step has its dampers in exact_spring.
+SHARED SpringLaw plain_law(SpringTable table, uint32_t entry, State state) {
+    SpringLaw law = spring_law_of(table, entry);
+    law.damping = state.iterated ? 0 : law.damping;
+    return law;
+}
+
 SHARED void add_spring_tensions(View view, State state, int slice, const OwnState *own, SpringSums *sums) {
     SpringTable table = spring_table(view);
     int end = view.batch->mesh.rank_start[slice + 1];
@@ -79,7 +86,7 @@ SHARED void add_spring_tensions(View view, State state, int slice, const OwnStat
             UNROLLED
             for (int k = 0; k < ENTRIES_AT_ONCE; k++)
                 if (k < view.springs_at_once || rank + k - k % view.springs_at_once < end)
-                    add_tension(spring_law_of(table, entries[k]), near,
+                    add_tension(plain_law(table, entries[k], state), near,
                                 spring_end(view, state, spring_other(table, entries[k])), lane, sums);
         }
 }
@@ -103,7 +110,8 @@ SHARED void add_linearised_rates(View view, State state, real damping, int slice
 }
 
 // A spring outside a linearised step. Its stiffness damping and its carried tension follow the cells'; see
-// physics/materials/damping.h and cell_points.h.
+// physics/materials/damping.h and cell_points.h. In an iterated step its damper is of that kind too, since
+// the plain one has no symmetric tangent once it turns.
 typedef struct {
     Spring spring; // with the stiffness that damping adds to an implicit step
     real per_length;
@@ -118,7 +126,8 @@ SHARED ExactSpring exact_spring(View view, State state, size_t entry, int row, r
     Spring spring = spring_between(table, own, state.u, row);
     ExactSpring at = {spring, real_sqrt(spring.per_square), 0, 0, 0, 0};
     real length = at.per_length * dot(spring.span, spring.span);
-    if (damping > 0) {
+    real viscosity = damping * spring.stiffness + (state.iterated ? spring_law_of(table, own).damping : 0);
+    if (viscosity > 0) {
         Vec3 moved = state.rate != 0 && state.lead == 0
                          ? sub(spring_change(table, own, state.u, row),
                                spring_change(table, own, AT_START(view, state.u), row))
@@ -129,13 +138,13 @@ SHARED ExactSpring exact_spring(View view, State state, size_t entry, int row, r
         if (start_length > 0)
             at.opening = state.rate * dot(add(start, spring.span), moved) / (start_length + length) +
                          dot(start, w) / start_length;
-        at.viscous = damping * spring.stiffness * at.opening;
+        at.viscous = viscosity * at.opening;
     }
     at.tension = state.carries ? OWN(view, springs.carried)[entry] : spring.pull * length + at.viscous;
     real pull = at.tension * at.per_length;
     at.side =
         pull + compression_left_out(view, state) * real_max(-pull, 0) + state.spring_floor * spring.stiffness;
-    at.spring.stiffness *= 1 + damping * state.rate;
+    at.spring.stiffness += viscosity * state.rate;
     return at;
 }
 
@@ -198,7 +207,7 @@ SHARED void add_spring_forces(View view, State state, int slice, RowForces *forc
     real damping = view.bare ? 0 : (real)OWN(view, scene.damping)[forces->body].stiffness;
     if (state.lead != 0 && !state.iterated)
         add_linearised_rates(view, state, damping, slice, &sums);
-    else if (state.lead != 0 || damping > 0)
+    else if (state.iterated || damping > 0)
         add_exact_rates(view, state, damping, slice, &sums);
     close_spring_sums(&sums, forces);
 }
@@ -209,7 +218,7 @@ SHARED Mat3 add_spring_block(View view, size_t entry, int row, Mat3 sum) {
     real k = (real)view.control->rates.displacement, c = (real)view.control->rates.velocity;
     if (view.control->iterated) {
         ExactSpring at = exact_spring(view, trial_state(view), entry, row, (real)damping);
-        return mat3_add(sum, spring_matrix(at.spring, at.side, -k, -c));
+        return mat3_add(sum, spring_matrix(at.spring, at.side, -k, 0));
     }
     Spring spring = spring_between(table, table.entries[entry], VECTOR(view, state.u), row);
     return mat3_add(sum, spring_matrix(spring, taut_pull(spring), -stiffness_rate(view, damping), -c));
