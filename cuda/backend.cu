@@ -127,7 +127,7 @@ void prepare(Gpu *gpu, const Batch *batch) {
     gpu->coupled = needs_coupled_solve(batch);
     auto solve = gpu->f32 ? gpu_solve_f32 : gpu_solve_f64;
     auto tiles = gpu->f32 ? gpu_tiles_f32 : gpu_tiles_f64;
-    gpu->team_kernel = batch->implicit                   ? solve(false, gpu->coupled)
+    gpu->team_kernel = batch->implicit                   ? solve(STREAMED, gpu->coupled)
                        : pays_to_tile(gpu->card, *batch) ? tiles(false)
                                                          : explicit_kernel(gpu, batch);
     // A build for older cards runs on a newer one too, but without the code for its clusters.
@@ -136,8 +136,8 @@ void prepare(Gpu *gpu, const Batch *batch) {
     gpu->card.has_clusters &= attributes.ptxVersion >= 90;
     gpu->launches_early = attributes.ptxVersion >= 90;
     gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel, gpu->f32 ? sizeof(float) : sizeof(double));
-    if (gpu->shape.array_bytes)
-        gpu->team_kernel = solve(true, gpu->coupled);
+    if (batch->implicit)
+        gpu->team_kernel = solve(gpu->shape.home, gpu->coupled);
     if (gpu->team_kernel.tile_bytes &&
         batch->springs.tiles <= gpu->shape.blocks * (gpu->shape.threads / TILE_ROWS))
         gpu->team_kernel = tiles(true);
@@ -157,13 +157,6 @@ void prepare(Gpu *gpu, const Batch *batch) {
                     cudaFuncGetAttributes(&attributes, pass_kernel(gpu, batch, static_cast<Pass>(pass))));
 }
 
-cudaLaunchAttribute early_launch(bool allowed) {
-    cudaLaunchAttribute attribute = {};
-    attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    attribute.val.programmaticStreamSerializationAllowed = allowed;
-    return attribute;
-}
-
 void gpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int argument) {
     Gpu *gpu = gpu_of(backend);
     if (!gpu->team_kernel.function)
@@ -171,7 +164,9 @@ void gpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int ar
     int warps = PASS_THREADS / LANES, layers = (batch->variants + MAX_GRID_HEIGHT - 1) / MAX_GRID_HEIGHT;
     dim3 grid((items + warps - 1) / warps, layers > 1 ? MAX_GRID_HEIGHT : batch->variants, layers);
     void *arguments[] = {const_cast<Batch *>(batch), &items, &argument};
-    cudaLaunchAttribute early = early_launch(true);
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
     cudaLaunchConfig_t config = {grid, PASS_THREADS, 0, gpu->stream, &early, gpu->launches_early};
     (void)CHECK(gpu, cudaLaunchKernelExC(&config, pass_kernel(gpu, batch, pass), arguments));
 }

@@ -1,6 +1,4 @@
 // The kernel of many explicit steps.
-#include "team.cuh"
-
 #include "explicit.cuh"
 
 namespace {

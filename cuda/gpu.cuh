@@ -15,11 +15,24 @@ extern "C" {
 // The blocks that work on one variant, and so how they wait for each other.
 enum TeamKind { TEAM_BLOCK, TEAM_CLUSTER, TEAM_GRID };
 
+// Where a solve has CG's arrays; see chip.cuh.
+enum ArrayHome { STREAMED, MOTIONS_ON_CHIP, ALL_ON_CHIP };
+
+// A small solve waits for one thing after another, and gains more from registers than from warps.
+__host__ __device__ constexpr int solve_warps(ArrayHome home) {
+    return home == STREAMED ? 16 : 12;
+}
+
+// In bytes of shared memory. z comes first, and the matrix has what is left.
+struct ChipPlaces {
+    int vectors, tags, partials, arms, frames, levers, group_start, slice_loads, loads, motions, matrix;
+};
+
 struct TeamShape {
     TeamKind kind;
-    int blocks, threads;
-    int shared_bytes; // for CG's arrays, and then the matrix
-    int array_bytes;  // of those; 0 where the arrays stay in global memory
+    int blocks, threads, shared_bytes;
+    ArrayHome home;
+    ChipPlaces chip;
 };
 
 struct Card {
@@ -43,8 +56,8 @@ ExplicitChoice gpu_explicit_basic_f32, gpu_explicit_basic_f64, gpu_explicit_furt
     gpu_explicit_further_f64;
 KernelEntry gpu_tiles_f32(bool on_chip);
 KernelEntry gpu_tiles_f64(bool on_chip);
-KernelEntry gpu_solve_f32(bool on_chip, bool coupled);
-KernelEntry gpu_solve_f64(bool on_chip, bool coupled);
+KernelEntry gpu_solve_f32(ArrayHome home, bool coupled);
+KernelEntry gpu_solve_f64(ArrayHome home, bool coupled);
 
 #ifdef SINEW_BASIC_CELLS
 #define GPU_KERNELS(name) WITH_PRECISION(gpu_##name##_basic)

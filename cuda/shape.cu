@@ -39,11 +39,36 @@ int forced_number(const char *name, int best, int least, int most) {
     return std::clamp(text ? atoi(text) : best, least, most);
 }
 
-// What a block holds of CG's arrays; see move_on_chip.
+ChipPlaces chip_places(const Batch &batch, ArrayHome home, int blocks, size_t real_size) {
+    size_t end = 0, slices = batch.slices, rows = size_t{LANES} * block_slices(batch.slices, blocks);
+    auto place = [&end](size_t bytes) { // a large mesh's are only found to be too far
+        int start = static_cast<int>(std::min<size_t>(end, INT32_MAX));
+        end += (bytes + 15) / 16 * 16;
+        return start;
+    };
+    ChipPlaces at = {};
+    if (home == ALL_ON_CHIP) {
+        place(3 * real_size * batch.rows);
+        at.vectors = place(16 * real_size * rows);
+        at.tags = place(sizeof(uint32_t) * rows);
+        at.partials = place(CG_SUMS * sizeof(double) * slices);
+    }
+    if (home == ALL_ON_CHIP && batch.coarse.groups) {
+        at.arms = place(3 * real_size * rows);
+        at.frames = place(9 * real_size * slices);
+        at.levers = place(3 * real_size * slices);
+        at.group_start = place(sizeof(int) * (batch.coarse.groups + 1));
+        at.slice_loads = place(2 * RIGID_MODES * real_size * slices);
+        at.loads = place(real_size * batch.coarse.stride);
+    }
+    if (home != STREAMED)
+        at.motions = place(real_size * batch.coarse.stride);
+    at.matrix = place(0);
+    return at;
+}
+
 size_t array_bytes(const Batch &batch, int blocks, int real_size) {
-    size_t own = (16 * real_size + sizeof(uint32_t)) * LANES * block_slices(batch.slices, blocks);
-    return own + size_t{3} * real_size * batch.rows +
-           (CG_SUMS * sizeof(double) * batch.slices + 15) / 16 * 16;
+    return chip_places(batch, ALL_ON_CHIP, blocks, real_size).matrix;
 }
 
 // A block's part of the matrix, if its slices are of the mean size.
@@ -67,12 +92,22 @@ int blocks_to_hold(const Batch &batch, int real_size, size_t room) {
 void share_memory(TeamShape &shape, const Batch &batch, int real_size, size_t room) {
     size_t matrix = block_bytes(batch, shape.blocks, real_size),
            arrays = array_bytes(batch, shape.blocks, real_size);
-    bool on_chip = shape.kind != TEAM_GRID && arrays <= room / 2;
-    size_t wanted = matrix > 3 * room ? 0 : std::min(matrix * 3 / 2 + (on_chip ? arrays : 0), room);
+    room = forced_number("SINEW_SHARED_BYTES", static_cast<int>(room), 0, static_cast<int>(room));
+    bool few = block_slices(batch.slices, shape.blocks) <= solve_warps(MOTIONS_ON_CHIP) &&
+               static_cast<size_t>(batch.coarse.stride) * real_size <= room;
+    shape.home = shape.kind != TEAM_GRID && arrays <= room / 2 && matrix <= 3 * room ? ALL_ON_CHIP
+                 : few                                                               ? MOTIONS_ON_CHIP
+                                                                                     : STREAMED;
+    shape.chip = chip_places(batch, shape.home, shape.blocks, real_size);
     shape.shared_bytes =
-        forced_number("SINEW_SHARED_BYTES", static_cast<int>(wanted), 0, static_cast<int>(room));
-    shape.array_bytes =
-        on_chip && arrays <= static_cast<size_t>(shape.shared_bytes) ? static_cast<int>(arrays) : 0;
+        static_cast<int>(std::min(shape.chip.matrix + (matrix > 3 * room ? 0 : matrix * 3 / 2), room));
+}
+
+// Spare warps share the couplings, the dense rows of the preconditioner, and the parts of a total.
+int warps_for(const Batch &batch, const TeamShape &shape, int items) {
+    bool spare = batch.implicit && (batch.coarse.groups || batch.couplings.room);
+    return spare ? solve_warps(shape.home)
+                 : std::max(parts(items, shape.blocks), batch.implicit ? parts(items, LANES) : 1);
 }
 
 } // namespace
@@ -89,24 +124,23 @@ TeamShape choose_team(const Card &card, const Batch &batch, const KernelEntry &k
                                : std::max({batch.slices, batch.cells.bundles, batch.constraints.bundles / 2,
                                            batch.shells.facet_count / LANES});
     int needed = batch.implicit ? blocks_to_hold(batch, real_size, room) : 1;
-    TeamShape shape = {forced_kind(card, best_kind(card, batch, items, needed)), 1, 0, 0, 0};
+    TeamShape shape = {forced_kind(card, best_kind(card, batch, items, needed)), 1};
     if (shape.kind == TEAM_CLUSTER) {
-        int spread = std::min(card.processors / batch.variants, parts(items, batch.implicit ? 4 : 2));
+        int spread = std::min(card.processors / batch.variants,
+                              parts(items, batch.implicit && !batch.coarse.groups ? 4 : 2));
         shape.blocks = forced_number("SINEW_TEAM_BLOCKS", std::max(needed, spread), 1,
                                      std::min(MAX_CLUSTER, card.cluster_limit));
     } else if (shape.kind == TEAM_GRID) {
         shape.blocks = forced_number("SINEW_TEAM_BLOCKS", batch.coarse.groups ? card.processors : items, 1,
                                      card.processors);
     }
-    // Spare warps share the dense rows of the preconditioner, and the parts of a total.
-    int warps = std::max({parts(items, shape.blocks), parts(batch.coarse.groups * RIGID_MODES, shape.blocks),
-                          batch.implicit ? parts(items, LANES) : 1});
-    shape.threads = LANES * forced_number("SINEW_BLOCK_WARPS", warps, 1, kernel.max_threads / LANES);
+    if (batch.implicit)
+        share_memory(shape, batch, real_size, room);
+    int most = batch.implicit ? solve_warps(shape.home) : kernel.max_threads / LANES;
+    shape.threads = LANES * forced_number("SINEW_BLOCK_WARPS", warps_for(batch, shape, items), 1, most);
     if (kernel.tile_bytes) {
         shape.threads = parts(shape.threads, TILE_ROWS) * TILE_ROWS;
         shape.shared_bytes = kernel.tile_bytes;
     }
-    if (batch.implicit)
-        share_memory(shape, batch, real_size, room);
     return shape;
 }

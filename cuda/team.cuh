@@ -10,8 +10,7 @@
 
 // A block takes a stretch of the items, which are neighbours in space, and its warps take turns in it.
 #define FOR_SHARE(team, item, count) \
-    for (int item = share_start(team, count, 0) + threadIdx.x / LANES, \
-             share_end = share_start(team, count, 1); \
+    for (int item = share_start(team, count, 0) + (team).warp, share_end = share_start(team, count, 1); \
          item < share_end; item += blockDim.x / LANES)
 
 enum { LANE_SLOTS = 1 };
@@ -19,7 +18,7 @@ enum { LANE_SLOTS = 1 };
 
 #define OVERLAPPED _Pragma("unroll 8")
 
-enum { ENTRIES_AT_ONCE = 8, MEMBERS_AT_ONCE = 4 };
+enum { ENTRIES_AT_ONCE = 8, MEMBERS_AT_ONCE = 4, LOADS_AT_ONCE = 8 };
 
 // The flag is in the host's memory, microseconds away.
 enum { ITERATIONS_BETWEEN_POLLS = 256 };
@@ -28,8 +27,9 @@ constexpr unsigned ALL_LANES = 0xffffffff;
 
 struct Team {
     TeamKind kind;
-    int block, blocks;
+    int block, blocks, warp;
     bool on_chip;                     // CG's arrays, or all the tiles at once, are in shared memory
+    bool roomy;                       // a solve has few warps, with registers to spare
     unsigned from, to;                // the block's share, in 2^-31 of the items
     int resident_offset;              // in words
     int resident_first, resident_end; // the ranks of the matrix that are in shared memory
@@ -46,12 +46,13 @@ SHARED void await_last_kernel() {
 #endif
 }
 
-SHARED Team team_of(TeamShape shape) {
+SHARED Team team_of(const TeamShape &shape) {
     int block = blockIdx.x % shape.blocks;
     auto place = [&](int k) {
         return static_cast<unsigned>(((static_cast<uint64_t>(k) << 31) + shape.blocks - 1) / shape.blocks);
     };
-    return {shape.kind, block, shape.blocks, false, place(block), place(block + 1), shape.array_bytes / 4};
+    return {shape.kind, block, shape.blocks, static_cast<int>(threadIdx.x / LANES),
+            false,      false, place(block), place(block + 1)};
 }
 
 // The grid takes the variants in turn; smaller teams have one each.
@@ -103,9 +104,9 @@ template <typename Number> SHARED void expect_slice(const Number *array, int str
             array + (lane / lines * stride + slice * LANES + lane % lines * per_line)));
 }
 
-template <typename Number> SHARED Number butterfly_sum(Number value) {
+template <int lanes = LANES, typename Number> SHARED Number butterfly_sum(Number value) {
     UNROLLED
-    for (int half = LANES / 2; half > 0; half /= 2)
+    for (int half = lanes / 2; half > 0; half /= 2)
         value += __shfl_xor_sync(ALL_LANES, value, half);
     return value;
 }

@@ -6,9 +6,8 @@
 
 namespace {
 
-// As many as the registers allow. In f64 they are too few to hide the memory's latency by themselves.
+// As many as the registers allow. They are too few to hide the memory's latency by themselves.
 constexpr int THREADS = sizeof(real) == 4 ? 768 : 512;
-constexpr bool LOOKS_AHEAD = sizeof(real) == 8;
 
 constexpr int SPRINGS_AT_ONCE = 4;
 
@@ -169,23 +168,21 @@ SHARED void step_own_tile(Team team, View view, const Stage &stage) {
         team_sync(team);
 }
 
-// Every other stage goes backward, and so begins with what the cache still has.
+// In f32 every other stage goes backward, and so begins with what the cache still has. In f64 that is slower.
 SHARED void stream_tiles(Team team, View view, const Stage &stage) {
     const Batch &batch = *view.batch;
-    int first = 0, end = batch.springs.tiles;
+    int end = batch.springs.tiles;
     int tile = first_tile(team), stride = team.blocks * (blockDim.x / TILE_ROWS);
-    if (stages_before(view, stage) % 2) {
-        tile = first + end - 1 - tile;
+    if (sizeof(real) == 4 && stages_before(view, stage) % 2) {
+        tile = end - 1 - tile;
         stride = -stride;
     }
-    auto is_tile = [&](int k) { return k >= first && k < end; };
+    auto is_tile = [&](int k) { return k >= 0 && k < end; };
     for (int rim = rim_row(batch, tile); is_tile(tile); tile += stride) {
         Fetched fetched = fetch(view, stage, tile, rim);
         rim = rim_row(batch, tile + stride);
         share_ends(fetched);
-        if (!LOOKS_AHEAD) {
-            expect_base(view, &stage, fetched_slice(batch, tile));
-        } else if (is_tile(tile + stride)) {
+        if (is_tile(tile + stride)) {
             int slice = fetched_slice(batch, tile + stride);
             expect_rows(view, &stage, slice);
             expect_slice(pack_at(batch, 0, 0), 0, 1, slice);

@@ -47,9 +47,9 @@ SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vec
 SHARED void team_totals(Team team, const double *partials, int count, int arrays, double *totals) {
     (void)team;
     for (int array = 0; array < arrays; array++) {
-        double parts[TOTAL_PARTS] = {0};
+        double parts[LANES] = {0};
         for (int part = 0; part < TOTAL_PARTS && part * LANES < count; part++)
-            parts[part] = part_of_total(partials + (size_t)array * count, count, part);
+            parts[part] = strided_sum(partials + (size_t)array * count, part * LANES, PART_STEP, count);
         totals[array] = lanes_sum_wide(parts);
     }
 }
@@ -62,6 +62,20 @@ SHARED void crews_sum(real *values) {
         for (int lane = 1; lane < CREW; lane++)
             crew[lane] = crew[0];
     }
+}
+
+SHARED void team_publish_turned(Team team, real *triples, Mat3 turn, LaneVec3 parts[CREWS]) {
+    (void)team;
+    for (int k = 0; k < CREWS; k++)
+        store_triple(triples, k, apply_transposed(turn, lanes_sum_vec3(parts + k)));
+}
+
+SHARED Team team_or_block(Team team, bool apart) {
+    return apart ? (Team){0, 1} : team;
+}
+
+SHARED Team team_reversed(Team team) {
+    return team;
 }
 
 SHARED bool team_on_chip(Team team) {

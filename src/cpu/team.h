@@ -25,8 +25,8 @@ enum { LANE_SLOTS = LANES };
 // Loops that a GPU unrolls, to have several loads under way. A CPU does that by itself.
 #define OVERLAPPED
 
-// How many of a row's springs are looked up together, and how many members of couplings.
-enum { ENTRIES_AT_ONCE = 1, MEMBERS_AT_ONCE = 1 };
+// How many of a row's springs are looked up together, how many members of couplings, and terms of a sum.
+enum { ENTRIES_AT_ONCE = 1, MEMBERS_AT_ONCE = 1, LOADS_AT_ONCE = 1 };
 
 // How often a solve looks whether the run has been told to stop.
 enum { ITERATIONS_BETWEEN_POLLS = 1 };

@@ -72,8 +72,8 @@ typedef struct {
     int bends[3];         // of the sides from each point to the next, or -1 where the face is flat
 } OutlinePiece;
 
-// How a curved face bends along a side of a piece: eight times the way from the side's middle to the face. Its
-// shares sum to 0.
+// How a curved face bends along a side of a piece: eight times the way from the side's middle to the face.
+// Its shares sum to 0.
 typedef OutlinePoint OutlineBend;
 
 // Each box of the tree holds a group of the level below, so that a level has 3 bits of a leaf's number.

@@ -214,6 +214,32 @@ def test_a_probe_in_an_organ_gives_a_rising_force():
     assert (np.diff(-run["probe.fy"]) > 0).all()
     assert run["probe.fy"] == pytest.approx(-run["organ.underside.fy"], rel=1e-4)
     run.assert_stays_out(in_probe)
+    assert record("run")["newton"]["iterations"] <= 10 * 12
+
+
+@too_slow_sanitized
+@pytest.mark.parametrize("element", ["tet4", "hex8"])
+def test_a_ball_meets_the_curved_faces_of_its_dent_and_not_their_flat_pieces(element):
+    centre, radius, cell = np.array([0.052, 0.14, 0.047]), 0.04, 0.1 / 4
+    gel = block(element, 2, supports={"ymin": {"fix": "xyz"}})
+    gel["mesh"]["box"]["cells"] = [4, 4, 4]
+    sphere = {"center": centre.tolist(), "radius": radius}
+    run = Run(
+        {
+            "time": {"steps": 10},
+            "solver": {"integrator": "static"},
+            "bodies": {"gel": gel},
+            "obstacles": {"tool": {"sphere": sphere, "friction": 0.2, "move": [0, -0.02, 0]}},
+        }
+    )
+    weights = shape_functions(run.faces.shape[1], 40)
+    deepest = max(
+        in_sphere(weights @ x[run.faces], centre - [0, 0.02 * time, 0], radius).max()
+        for x, time in zip(run.positions, run.times, strict=True)
+    )
+    assert deepest < 0.007 * cell
+    assert run.worst_penetration == pytest.approx(deepest, abs=0.001 * cell)
+    assert record("run")["newton"]["iterations"] <= 10 * 10
 
 
 @too_slow_sanitized

@@ -12,7 +12,13 @@ SHARED double own_radius(View view, const Finding *finding) {
 }
 
 SHARED bool is_between_nodes(View view, int piece) {
-    return piece >= 0 && (view.batch->outline.pieces[piece].count > 1 || corner_point(view, piece, 0)->count > 1);
+    return piece >= 0 &&
+           (view.batch->outline.pieces[piece].count > 1 || corner_point(view, piece, 0)->count > 1);
+}
+
+// Of one that is between nodes.
+SHARED bool is_on_curved_face(const OutlinePiece *piece) {
+    return piece->count == 1 || piece->bends[0] >= 0;
 }
 
 // Whether the obstacle is so round that the nodes alone nearly keep this piece out of it.
@@ -20,8 +26,7 @@ SHARED bool nodes_suffice(View view, int index, const Obstacle *obstacle) {
     if (!is_between_nodes(view, index))
         return false;
     const OutlinePiece *piece = view.batch->outline.pieces + index;
-    bool curved = piece->count == 1 || piece->bends[0] >= 0;
-    return obstacle->is_plane || obstacle->radius > (curved ? 1 : 8) * piece->size;
+    return obstacle->is_plane || obstacle->radius > (is_on_curved_face(piece) ? 1 : 8) * piece->size;
 }
 
 // Such pieces may sink in a little, which leaves most of them idle. So may the points between nodes on any
@@ -35,11 +40,12 @@ SHARED double allowance(View view, const Finding *finding, const Obstacle *obsta
                                                          : 0;
 }
 
-// Those that are not idle outnumber the ways that a face has to move. Were they hard, nothing would settle
-// their shares of the load, and the estimates would drift.
+// On a curved face, those that are not idle far outnumber its ways to move. Were they hard, nothing would
+// settle their shares of the load, and the estimates would drift.
 SHARED double slack_of(View view, const Finding *finding, const Candidate *candidate) {
-    bool sinks = finding->piece >= 0 && nodes_suffice(view, finding->piece, obstacle_at(view, -1 - candidate->other));
-    return sinks ? finding->near : 0;
+    bool sinks =
+        finding->piece >= 0 && nodes_suffice(view, finding->piece, obstacle_at(view, -1 - candidate->other));
+    return sinks && is_on_curved_face(view.batch->outline.pieces + finding->piece) ? finding->near : 0;
 }
 
 // Of a box's or a mesh's true surface beyond the rounded one, along a normal that is not a triangle's own.

@@ -144,7 +144,8 @@ SHARED Legacy legacy_of(View view, int slot) {
 // Between the nodes there are more constraints than a face has ways to move, and stiff ones would only fight.
 SHARED double row_penalty(View view, int row, bool at_obstacle, bool between_nodes) {
     Rayleigh damping = OWN(view, scene.damping)[view.batch->mesh.slice_body[row / LANES]];
-    double whole = (double)OWN(view, contact.row_stiffness)[row], shear = (double)OWN(view, contact.row_shear)[row];
+    double whole = (double)OWN(view, contact.row_stiffness)[row],
+           shear = (double)OWN(view, contact.row_shear)[row];
     double elastic = between_nodes ? shear / 2 : at_obstacle ? 2 * sqrt(whole * shear) : 2 * whole;
     return elastic * (1 + view.control->rates.velocity * damping.stiffness) +
            20 * (double)(mass_rate(view, damping) * OWN(view, contact.lumped_mass)[row]);
@@ -225,8 +226,8 @@ SHARED void take_estimate(View view, int slot, Legacy legacy, bool closes) {
 enum { FIRMER_POINTS = 3 };
 
 // Without mass, what presses on a surface also sinks the surface around it. So of the gaps that a prediction
-// closes, only about those close that it does by the step's middle; under a ball, Hertz's area is half of that
-// of the overlap. The others would pull, and each solve would release only the outermost of them.
+// closes, only about those close that it does by the step's middle; under a ball, Hertz's area is half of
+// that of the overlap. The others would pull, and each solve would release only the outermost of them.
 SHARED bool closes_too_late(View view, int slot, Legacy legacy, Measure measure) {
     double middle = measure.gap - point_dot(constraint_of(view, slot)->law.normal, measure.move) / 2;
     return view.batch->integrator == INTEGRATOR_STATIC && point_dot(legacy.force, legacy.force) == 0 &&
@@ -246,8 +247,9 @@ SHARED void open_constraint(View view, int slot, Legacy legacy, double slack) {
         if (begins(view) || cushion.depth > 0)
             measure = measure_of(view, slot);
         double sunk = wide_min(wide_max(depth_at_start(c->law.normal, measure), 0), cushion.depth);
-        c->law.give = slack > 0 && cushion.depth == 0 ? give_over(slack)
-                                                      : give_of(cushion, c->law.penalty, sunk, view.control->dt);
+        c->law.give = slack > 0 && cushion.depth == 0
+                          ? give_over(slack)
+                          : give_of(cushion, c->law.penalty, sunk, view.control->dt);
         closes = begins(view) && measure.gap <= touching_gap(view, slot);
         if (closes && closes_too_late(view, slot, legacy, measure))
             c->law.penalty = 0;

@@ -360,7 +360,7 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     ITEMS(double, matrix, SCRATCH, b->coarse.groups * RIGID_MODES * b->coarse.stride, NULL) \
     ITEMS(double, panels, SCRATCH, 2 * RIGID_MODES * b->coarse.stride, NULL) \
     ITEMS(double, floors, SCRATCH, b->coarse.stride, NULL) \
-    REALS(slice_loads, SCRATCH, RIGID_MODES * b->coarse.middle, NULL) \
+    REALS(slice_loads, SCRATCH, p->multilevel * 2 * RIGID_MODES * t->slices, NULL) /* of CG's r, then of its s */ \
     REALS(load, SCRATCH, b->coarse.stride, NULL) \
     REALS(motion, SCRATCH, b->coarse.stride, NULL)
 

@@ -26,29 +26,72 @@ SHARED void cg_clear(const Cg *cg, int slice) {
     }
 }
 
-// Takes the last step in x, which was put off until p is loaded anyway, and makes the next direction.
-SHARED void cg_direct(const Cg *cg, int slice, real last_alpha, real beta) {
-    CgArrays at = cg->at;
-    LaneVec3 own, product;
-    expect_slice(scratch_vector(cg->view, CG_P).at, cg->view.batch->rows, team_on_chip(cg->team) ? 0 : 9,
-                 slice); // and s and x
-    multiply_entries(cg, slice, at.z, &own, &product);
-    if (cg->couplings)
-        FOR_LANES (lane)
-            lane_add(&product, lane, gather_responses(cg->view, slice * LANES + lane));
+// Stores the whole of s. Leaves the slice's share of p . s, and its loads.
+SHARED void cg_weigh_direction(const Cg *cg, int slice, const LaneVec3 *p, const LaneVec3 *s) {
     double curvature[LANE_SLOTS];
+    if (cg->view.control->multilevel)
+        restrict_slice(cg, slice, s);
     FOR_LANES (lane) {
-        int row = slice * LANES + lane;
-        Vec3 z = lane_get(&own, lane), last_p = load(at.p, row), x = load(at.x, row),
-             p = add_scaled(z, beta, last_p);
-        Vec3 s = add_scaled(add_scaled(lane_get(&product, lane), at.own[row], z), beta, load(at.s, row));
-        s = free_part(at.tags[row], s);
-        store(at.x, row, add_scaled(x, last_alpha, last_p));
-        store(at.p, row, p);
-        store(at.s, row, s);
-        curvature[SLOT(lane)] = wide_dot(p, s);
+        store(cg->at.s, slice * LANES + lane, lane_get(s, lane));
+        curvature[SLOT(lane)] = wide_dot(lane_get(p, lane), lane_get(s, lane));
     }
     cg_publish(cg, SUM_CURVATURE, slice, curvature);
+}
+
+// Takes the last step in x, which was put off until p is loaded anyway, and makes the next direction. A slice
+// that has couplings is left without their part of s.
+SHARED void cg_direct(const Cg *cg, int slice, real last_alpha, real beta) {
+    CgArrays at = cg->at;
+    LaneVec3 own, product, x;
+    expect_slice(scratch_vector(cg->view, CG_P).at, cg->view.batch->rows, team_on_chip(cg->team) ? 0 : 9,
+                 slice); // and s and x
+    if (cg->view.control->multilevel && !team_on_chip(cg->team))
+        expect_vector(at.r, slice), expect_vector(at.coarse.arms, slice);
+    bool coupled = is_coupled(cg, slice);
+    multiply_entries(cg, slice, at.z, &own, &product);
+    FOR_LANES (lane) {
+        int row = slice * LANES + lane;
+        Vec3 z = lane_get(&own, lane), last_p = load(at.p, row);
+        Vec3 s = add_scaled(add_scaled(lane_get(&product, lane), at.own[row], z), beta, load(at.s, row));
+        lane_set(&x, lane, add_scaled(load(at.x, row), last_alpha, last_p));
+        lane_set(&own, lane, add_scaled(z, beta, last_p));
+        lane_set(&product, lane, free_part(at.tags[row], s));
+    }
+    if (coupled)
+        FOR_LANES (lane)
+            store(at.s, slice * LANES + lane, lane_get(&product, lane));
+    else
+        cg_weigh_direction(cg, slice, &own, &product);
+    FOR_LANES (lane) { // last, since no load may pass a store
+        store(at.x, slice * LANES + lane, lane_get(&x, lane));
+        store(at.p, slice * LANES + lane, lane_get(&own, lane));
+    }
+}
+
+SHARED void cg_add_couplings(const Cg *cg, int slice) {
+    LaneVec3 p, s;
+    FOR_LANES (lane) {
+        int row = slice * LANES + lane;
+        lane_set(&p, lane, load(cg->at.p, row));
+        lane_set(&s, lane, load(cg->at.s, row));
+        lane_add(&s, lane, free_part(cg->at.tags[row], gather_responses(cg->view, row)));
+    }
+    cg_weigh_direction(cg, slice, &p, &s);
+}
+
+// Leaves each slice's share of the curvature.
+SHARED void cg_find_direction(const Cg *cg, real last_alpha, real beta) {
+    int slices = cg->view.batch->slices;
+    if (cg->couplings)
+        cg_couple(cg);
+    FOR_SHARE (cg->team, slice, slices)
+        cg_direct(cg, slice, last_alpha, beta);
+    if (!cg->couplings)
+        return;
+    team_sync(cg->team);
+    FOR_SHARE (cg->team, slice, slices)
+        if (is_coupled(cg, slice))
+            cg_add_couplings(cg, slice);
 }
 
 // Stores z, and the slice's shares of r . r and r . z.
@@ -78,51 +121,54 @@ SHARED void cg_precondition(const Cg *cg, int slice, const LaneVec3 *r, const La
 }
 
 SHARED void cg_descend(const Cg *cg, int slice, real alpha, bool multilevel) {
-    Vector r = cg->at.r, s = cg->at.s;
+    CgArrays at = cg->at;
+    Vector arms = at.coarse.arms;
     int next = team_on_chip(cg->team) ? -1 : next_in_share(cg->team, slice, cg->view.batch->slices);
     if (next >= 0) {
-        expect_vector(r, next);
-        expect_vector(s, next);
-        expect_vector(multilevel ? VECTOR(cg->view, coarse.arms) : cg->at.inverse_diagonal, next);
+        expect_vector(at.r, next), expect_vector(at.s, next), expect_vector(at.inverse_diagonal, next);
+        if (multilevel)
+            expect_vector(arms, next);
     }
-    LaneVec3 residual;
+    LaneVec3 residual, coarse;
     FOR_LANES (lane)
         lane_set(&residual, lane,
-                 add_scaled(load(r, slice * LANES + lane), -alpha, load(s, slice * LANES + lane)));
-    if (multilevel)
-        restrict_slice(cg->view, slice, &residual);
-    else
+                 add_scaled(load(at.r, slice * LANES + lane), -alpha, load(at.s, slice * LANES + lane)));
+    if (multilevel) {
+        RigidModes motion = slice_motion(cg, slice, alpha);
+        FOR_LANES (lane) {
+            int row = slice * LANES + lane;
+            lane_set(&coarse, lane, free_part(at.tags[row], motion_at_arm(motion, load(arms, row))));
+        }
+        cg_precondition(cg, slice, &residual, &coarse);
+    } else {
         cg_precondition(cg, slice, &residual, NULL);
+    }
     FOR_LANES (lane)
-        store(r, slice * LANES + lane, lane_get(&residual, lane));
+        store(at.r, slice * LANES + lane, lane_get(&residual, lane));
 }
 
-SHARED void cg_prolong(const Cg *cg, int slice) {
-    CgArrays at = cg->at;
-    Vector arms = VECTOR(cg->view, coarse.arms);
-    RigidModes motion = slice_motion(cg->view, slice);
-    LaneVec3 residual, coarse;
-    FOR_LANES (lane) {
-        int row = slice * LANES + lane;
-        lane_set(&residual, lane, load(at.r, row));
-        lane_set(&coarse, lane, free_part(at.tags[row], motion_at_arm(motion, load(arms, row))));
+// At the start, and after a correction, cg_direct has not seen this residual.
+SHARED void cg_restrict_anew(const Cg *cg) {
+    FOR_SHARE (cg->team, slice, cg->view.batch->slices) {
+        LaneVec3 none;
+        FOR_LANES (lane)
+            lane_set(&none, lane, vec3_zero());
+        restrict_slice(cg, slice, &none);
     }
-    cg_precondition(cg, slice, &residual, &coarse);
+    team_sync(cg->team);
 }
 
 // r -= alpha s, then z from r. Leaves r . r and r . z in sums.
-SHARED void cg_update(const Cg *cg, real alpha, bool multilevel, double sums[2]) {
-    int slices = cg->view.batch->slices;
-    FOR_SHARE (cg->team, slice, slices)
+SHARED void cg_update(const Cg *cg, real alpha, double sums[2]) {
+    bool multilevel = cg->view.control->multilevel;
+    if (multilevel && alpha == 0)
+        cg_restrict_anew(cg);
+    if (multilevel)
+        solve_coarse(cg, alpha);
+    FOR_SHARE (cg->team, slice, cg->view.batch->slices)
         cg_descend(cg, slice, alpha, multilevel);
     team_sync(cg->team);
-    if (multilevel) {
-        solve_coarse(cg->team, cg->view);
-        FOR_SHARE (cg->team, slice, slices)
-            cg_prolong(cg, slice);
-        team_sync(cg->team);
-    }
-    team_totals(cg->team, cg_partials(cg, SUM_RESIDUAL), slices, 2, sums);
+    team_totals(cg->team, cg_partials(cg, SUM_RESIDUAL), cg->view.batch->slices, 2, sums);
 }
 
 // Leaves the solution and its residual in the batch, and returns the former's product with the right-hand
@@ -165,14 +211,13 @@ typedef struct {
 } Recurrence;
 
 SHARED bool has_converged(const Cg *cg, const CgResult *result) {
-    double tolerance = OWN(cg->view, scene.settings)->cg_tolerance;
+    double tolerance = cg->at.settings->cg_tolerance;
     return isfinite(result->residual_square) &&
            result->residual_square <= tolerance * tolerance * result->rhs_square;
 }
 
 SHARED bool is_over(const Cg *cg, const CgResult *result) {
-    return has_converged(cg, result) ||
-           result->iterations == OWN(cg->view, scene.settings)->cg_max_iterations;
+    return has_converged(cg, result) || result->iterations == cg->at.settings->cg_max_iterations;
 }
 
 SHARED bool correction_is_due(const Cg *cg, const Recurrence *at) {
@@ -184,10 +229,7 @@ SHARED bool correction_is_due(const Cg *cg, const Recurrence *at) {
 // Finds the next direction, and the step along it. False if there is none: at negative curvature the
 // quadratic has no minimum.
 SHARED bool cg_iterate(const Cg *cg, double rz, Recurrence *at) {
-    if (cg->couplings)
-        cg_couple(cg);
-    FOR_SHARE (cg->team, slice, cg->view.batch->slices)
-        cg_direct(cg, slice, (real)at->alpha, at->result.iterations ? (real)(rz / at->last_rz) : 0);
+    cg_find_direction(cg, (real)at->alpha, at->result.iterations ? (real)(rz / at->last_rz) : 0);
     cg_heed_stop(cg, at->result.iterations);
     double curvature = cg_total(cg, SUM_CURVATURE);
     bool found = curvature > 0 && isfinite((real)(rz / curvature));
@@ -223,7 +265,7 @@ SHARED void cg_solve(Team team, View view, CgArrays arrays) {
     double rhs_square = guesses ? cg_guess(&cg) : 0, sums[2];
     Recurrence at = {0, 0, 0, {CG_BROKE_DOWN, 0, 0, 0, 0, 0}};
     do {
-        cg_update(&cg, (real)at.alpha, view.control->multilevel, sums);
+        cg_update(&cg, (real)at.alpha, sums);
         if (at.result.iterations == 0) {
             rhs_square = (guesses ? rhs_square : sums[0]) * wide_max(view.control->newton.inflation, 1);
             at.result.rhs_square = wide_max(view.control->newton.least_rhs, rhs_square);

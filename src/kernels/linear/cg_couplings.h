@@ -5,12 +5,6 @@
 
 #include "kernels/linear/cg_team.h"
 
-// The lanes that share the members of a wide coupling. One alone would keep the whole team waiting.
-enum { CREW = 8 };
-
-// From the backend: gives each lane the sum of its crew's values, by halves.
-SHARED void crews_sum(real *values);
-
 // To every `step`th member from the `nth`.
 SHARED void spread_response(View view, int coupling, int nth, int step, Pair response) {
     const int *start = OWN(view, couplings.member_start) + coupling;
@@ -32,7 +26,8 @@ SHARED void spread_response(View view, int coupling, int nth, int step, Pair res
     }
 }
 
-// The couplings from `first` on and before `end`, with a lane or a whole crew for each.
+// The couplings from `first` on and before `end`, with a lane for each. A wide one has a whole crew, since a
+// lane alone would keep the team waiting.
 SHARED void respond(View view, int first, int end, int lanes_each, Vector x) {
     LaneVec3 vectors;
     real numbers[LANE_SLOTS];
@@ -48,7 +43,7 @@ SHARED void respond(View view, int first, int end, int lanes_each, Vector x) {
         numbers[SLOT(lane)] = measure.number;
     }
     if (lanes_each == CREW)
-        crews_sum(vectors.x), crews_sum(vectors.y), crews_sum(vectors.z), crews_sum(numbers);
+        crews_sum_vec3(&vectors), crews_sum(numbers);
     FOR_LANES (lane) {
         Pair measure = {lane_get(&vectors, lane), numbers[SLOT(lane)]};
         int coupling = first + lane / lanes_each;
@@ -58,14 +53,19 @@ SHARED void respond(View view, int first, int end, int lanes_each, Vector x) {
     }
 }
 
+// On a small mesh, these are other workers than those that have slices.
 SHARED void cg_couple(const Cg *cg) {
-    int count = cg->couplings, wide = cg->wide_couplings, wide_items = PIECES(wide, LANES / CREW);
-    FOR_SHARE (cg->team, item, wide_items + PIECES(count - wide, LANES))
+    int count = cg->couplings, wide = cg->wide_couplings, wide_items = PIECES(wide, CREWS);
+    FOR_SHARE (team_reversed(cg->team), item, wide_items + PIECES(count - wide, LANES))
         if (item < wide_items)
-            respond(cg->view, item * (LANES / CREW), wide, CREW, cg->at.z);
+            respond(cg->view, item * CREWS, wide, CREW, cg->at.z);
         else
             respond(cg->view, wide + (item - wide_items) * LANES, count, 1, cg->at.z);
-    team_sync(cg->team);
+}
+
+SHARED bool is_coupled(const Cg *cg, int slice) {
+    const int *start = OWN(cg->view, couplings.row_start);
+    return cg->couplings && start[slice * LANES] < start[(slice + 1) * LANES];
 }
 
 SHARED Vec3 gather_responses(View view, int row) {

@@ -59,30 +59,31 @@ SHARED void weigh_against(const Cg *cg, int slice, int i, const LaneVec3 *produc
                     lanes_sum_wide(dots[j]));
 }
 
-SHARED void weigh_slice(const Cg *cg, int slice) {
+SHARED void weigh_slice(const Cg *cg, int slice, int i) {
     LaneVec3 own, product;
-    ROLLED
-    for (int i = 0; i < GUESS_VECTORS; i++) {
+    if (i < GUESS_VECTORS) {
         multiply_entries(cg, slice, difference_at(cg->view, i), &own, &product);
         FOR_LANES (lane)
             lane_add(&product, lane, scale(cg->at.own[slice * LANES + lane], lane_get(&own, lane)));
-        weigh_against(cg, slice, i, &product);
+    } else {
+        FOR_LANES (lane)
+            lane_set(&product, lane, load(cg->at.r, slice * LANES + lane));
     }
-    FOR_LANES (lane)
-        lane_set(&product, lane, load(cg->at.r, slice * LANES + lane));
-    weigh_against(cg, slice, GUESS_VECTORS, &product);
+    weigh_against(cg, slice, i, &product);
+}
+
+// A block's workers take one slice's products together, and so read its entries once.
+SHARED void weigh_differences(const Cg *cg) {
+    enum { ROWS = GUESS_VECTORS + 1 };
+    int first = share_start(cg->team, cg->view.batch->slices, 0),
+        end = share_start(cg->team, cg->view.batch->slices, 1);
+    FOR_SHARE (team_or_block(cg->team, true), item, ROWS * (end - first))
+        weigh_slice(cg, first + item / ROWS, item % ROWS);
 }
 
 SHARED void add_guess_sum(View view, int index) {
     const double *partials = OWN(view, guess.partials) + (size_t)index * view.batch->slices;
-    double sum[LANE_SLOTS];
-    FOR_LANES (lane) {
-        sum[SLOT(lane)] = 0;
-        OVERLAPPED
-        for (int i = lane; i < view.batch->slices; i += LANES)
-            sum[SLOT(lane)] += partials[i];
-    }
-    publish(OWN(view, guess.sums) + index, lanes_sum_wide(sum));
+    publish(OWN(view, guess.sums) + index, strided_sum(partials, 0, LANES, view.batch->slices));
 }
 
 // A difference is left out if the others explain all of it but the rounding of the entries.
@@ -142,8 +143,7 @@ SHARED void subtract_guess(const Cg *cg, int slice) {
 // square.
 SHARED double cg_guess(const Cg *cg) {
     learn_latest(cg);
-    FOR_SHARE (cg->team, slice, cg->view.batch->slices)
-        weigh_slice(cg, slice);
+    weigh_differences(cg);
     team_sync(cg->team);
     FOR_SHARE (cg->team, index, GUESS_SUMS)
         add_guess_sum(cg->view, index);

@@ -29,21 +29,65 @@ SHARED bool team_on_chip(Team team);
 SHARED void team_store(Team team, Vector vector, int row, Vec3 value);
 SHARED void team_publish(Team team, double *place, double value);
 
-enum { TOTAL_PARTS = LANES };
+// From the backend: the team, or with `apart` only the worker's *block*, whose barrier costs next to nothing.
+SHARED Team team_or_block(Team team, bool apart);
 
-// The tree of a total depends only on its count, not on who adds which part.
-SHARED double part_of_total(const double *partials, int count, int part) {
-    double sum[LANE_SLOTS];
+// From the backend: the same, but for the order in which a block's workers take items.
+SHARED Team team_reversed(Team team);
+
+// Some lanes that share a short sum.
+enum { CREW = 8, CREWS = LANES / CREW };
+
+// From the backend: gives each lane the sum of its crew's values, by halves.
+SHARED void crews_sum(real *values);
+
+SHARED void crews_sum_vec3(LaneVec3 *values) {
+    crews_sum(values->x), crews_sum(values->y), crews_sum(values->z);
+}
+
+// From the backend: stores the lanes' sum of each part, times a matrix's transpose, for the whole team to see
+// after the next barrier. It uses up the parts.
+SHARED void team_publish_turned(Team team, real *triples, Mat3 turn, LaneVec3 parts[CREWS]);
+
+enum { TOTAL_PARTS = 16 };
+
+// Adds to each lane's sum its next few of `count` numbers, which lie `step` apart. A GPU has their loads
+// under way together, and adding a zero for one past the end changes nothing.
+SHARED void add_strided(const double *numbers, int first, int step, int count, double *sum) {
     FOR_LANES (lane) {
-        sum[SLOT(lane)] = 0;
-        OVERLAPPED
-        for (int i = part * LANES + lane; i < count; i += TOTAL_PARTS * LANES)
-            sum[SLOT(lane)] += partials[i];
+        double batch[LOADS_AT_ONCE];
+        UNROLLED
+        for (int k = 0; k < LOADS_AT_ONCE; k++)
+            batch[k] = first + lane + k * step < count ? numbers[first + lane + k * step] : 0;
+        UNROLLED
+        for (int k = 0; k < LOADS_AT_ONCE; k++)
+            sum[SLOT(lane)] += batch[k];
     }
+}
+
+SHARED double strided_sum(const double *numbers, int first, int step, int count) {
+    double sum[LANE_SLOTS] = {0};
+    for (; first < count; first += LOADS_AT_ONCE * step)
+        add_strided(numbers, first, step, count, sum);
     return lanes_sum_wide(sum);
 }
 
+// The tree of a total depends only on its count, not on who adds which part.
+enum { PART_STEP = TOTAL_PARTS * LANES };
+
 enum { SUM_CURVATURE, SUM_RESIDUAL, SUM_PRECONDITIONED };
+
+// What the coarse levels read and write. On a small mesh a barrier costs more than finding the groups' loads
+// or motions, so each block of a team may find all the loads, or the motions that it needs, apart.
+typedef struct {
+    Vector arms;
+    const real *frames, *levers;
+    const float *inverse;
+    const int *group_start;
+    real *slice_loads, *loads, *motions;
+    int first_row, end_row; // of the motions
+    bool loads_apart, motions_apart;
+} CoarseArrays;
 
 // A backend may move these closer to its workers. A worker reads only its own slices of all but z and the
 // partial sums.
@@ -52,6 +96,8 @@ typedef struct {
     real *own;
     uint32_t *tags;
     double *partials;
+    const Settings *settings;
+    CoarseArrays coarse;
 } CgArrays;
 
 typedef struct {
@@ -62,10 +108,29 @@ typedef struct {
 } Cg;
 
 SHARED CgArrays batch_cg_arrays(View view) {
-    CgArrays arrays = {
-        correction(view),           scratch_vector(view, CG_R), scratch_vector(view, CG_Z),
-        scratch_vector(view, CG_P), scratch_vector(view, CG_S), VECTOR(view, matrix.inverse_diagonal),
-        OWN(view, matrix.own),      OWN(view, scene.tags),      OWN(view, matrix.cg_partials)};
+    CoarseArrays coarse = {VECTOR(view, coarse.arms),
+                           OWN(view, coarse.frames),
+                           OWN(view, coarse.levers),
+                           OWN(view, coarse.inverse),
+                           view.batch->coarse.group_start,
+                           OWN(view, coarse.slice_loads),
+                           OWN(view, coarse.load),
+                           OWN(view, coarse.motion),
+                           0,
+                           view.batch->coarse.groups * RIGID_MODES,
+                           false,
+                           false};
+    CgArrays arrays = {correction(view),
+                       scratch_vector(view, CG_R),
+                       scratch_vector(view, CG_Z),
+                       scratch_vector(view, CG_P),
+                       scratch_vector(view, CG_S),
+                       VECTOR(view, matrix.inverse_diagonal),
+                       OWN(view, matrix.own),
+                       OWN(view, scene.tags),
+                       OWN(view, matrix.cg_partials),
+                       OWN(view, scene.settings),
+                       coarse};
     return arrays;
 }
 

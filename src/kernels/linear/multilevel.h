@@ -1,44 +1,63 @@
 // Applies the additive multilevel preconditioner: Jacobi on the rows, block Jacobi on the slices' rigid
 // modes, and an exact solve for those of the groups. On a small mesh each slice is a group, and the middle
 // level goes.
+//
+// The next residual is r - alpha s. The slices' loads of r and of s are taken before alpha is known, so that
+// they need no barrier of their own.
 #ifndef SINEW_KERNELS_LINEAR_MULTILEVEL_H
 #define SINEW_KERNELS_LINEAR_MULTILEVEL_H
 
-#include "kernels/linear/couplings.h"
+#include "kernels/linear/cg_team.h"
 #include "kernels/linear/rigid_modes.h"
 
 SHARED bool has_middle_level(View view) {
     return view.batch->coarse.groups < view.batch->slices;
 }
 
-// The force and moment of a slice's residual, in the frame that it had when the preconditioner was built.
-SHARED void restrict_slice(View view, int slice, const LaneVec3 *residual) {
-    Vector arms = VECTOR(view, coarse.arms);
-    Mat3 frame = load_mat3(OWN(view, coarse.frames) + 9 * slice, 1);
-    LaneModes loads;
+// The force and moment of r and of s, in the frame that the slice had when the preconditioner was built.
+SHARED void restrict_slice(const Cg *cg, int slice, const LaneVec3 *s) {
+    CoarseArrays at = cg->at.coarse;
+    Mat3 frame = load_mat3(at.frames + 9 * slice, 1);
+    LaneVec3 parts[CREWS];
     FOR_LANES (lane) {
-        lane_set(&loads.linear, lane, lane_get(residual, lane));
-        lane_set(&loads.angular, lane, cross(load(arms, slice * LANES + lane), lane_get(residual, lane)));
+        Vec3 arm = load(at.arms, slice * LANES + lane), r = load(cg->at.r, slice * LANES + lane);
+        lane_set(parts, lane, r);
+        lane_set(parts + 1, lane, cross(arm, r));
+        lane_set(parts + 2, lane, lane_get(s, lane));
+        lane_set(parts + 3, lane, cross(arm, lane_get(s, lane)));
     }
-    RigidModes sum = lanes_sum_rigid(&loads);
-    RigidModes turned = {apply_transposed(frame, sum.linear), apply_transposed(frame, sum.angular)};
-    publish_rigid(has_middle_level(view) ? OWN(view, coarse.slice_loads) : OWN(view, coarse.load), slice,
-                  turned);
+    team_publish_turned(cg->team, at.slice_loads + 2 * RIGID_MODES * slice, frame, parts);
 }
 
-SHARED void restrict_group(View view, int group) {
+SHARED RigidModes slice_load(const real *loads, int slice, real alpha) {
+    const FourReals *at = (const FourReals *)loads + 3 * slice;
+    FourReals a = at[0], b = at[1], c = at[2];
+    RigidModes load = {add_scaled(vec3(a.at[0], a.at[1], a.at[2]), -alpha, vec3(b.at[2], b.at[3], c.at[0])),
+                       add_scaled(vec3(a.at[3], b.at[0], b.at[1]), -alpha, vec3(c.at[1], c.at[2], c.at[3]))};
+    return load;
+}
+
+// A crew takes each.
+SHARED void restrict_groups(View view, CoarseArrays at, int first, real alpha) {
     LaneModes loads;
     clear_loads(&loads);
-    int end = view.batch->coarse.group_start[group + 1];
-    for (int first = view.batch->coarse.group_start[group]; first < end; first += LANES)
-        FOR_LANES (lane) {
-            if (first + lane >= end)
-                continue;
-            RigidModes part = load_rigid(OWN(view, coarse.slice_loads), first + lane);
-            add_force_at_arm(&loads, lane, part.linear, load_triple(OWN(view, coarse.levers), first + lane));
+    FOR_LANES (lane) {
+        int group = first + lane / CREW;
+        if (group >= view.batch->coarse.groups)
+            continue;
+        for (int slice = at.group_start[group] + lane % CREW; slice < at.group_start[group + 1];
+             slice += CREW) {
+            RigidModes part = slice_load(at.slice_loads, slice, alpha);
+            add_force_at_arm(&loads, lane, part.linear, load_triple(at.levers, slice));
             lane_add(&loads.angular, lane, part.angular);
         }
-    publish_rigid(OWN(view, coarse.load), group, lanes_sum_rigid(&loads));
+    }
+    crews_sum_vec3(&loads.linear), crews_sum_vec3(&loads.angular);
+    FOR_LANES (lane)
+        if (lane % CREW == 0 && first + lane / CREW < view.batch->coarse.groups) {
+            store_triple(at.loads, 2 * (first + lane / CREW), lane_get(&loads.linear, lane));
+            store_triple(at.loads, 2 * (first + lane / CREW) + 1, lane_get(&loads.angular, lane));
+        }
 }
 
 // A lane takes four neighbouring entries at a time, which a GPU loads at once.
@@ -46,47 +65,55 @@ typedef struct __attribute__((aligned(16))) {
     float at[4];
 } FourFloats;
 
-SHARED void solve_coarse_row(View view, int i) {
+SHARED void add_four_products(FourReals *sums, FourFloats entries, FourReals values) {
+    UNROLLED
+    for (int k = 0; k < 4; k++)
+        sums->at[k] = real_fma((real)entries.at[k], values.at[k], sums->at[k]);
+}
+
+SHARED void solve_coarse_row(View view, CoarseArrays at, int i) {
     int fours = view.batch->coarse.stride / 4;
-    const FourFloats *row = (const FourFloats *)OWN(view, coarse.inverse) + (size_t)i * fours;
-    const FourReals *loads = (const FourReals *)OWN(view, coarse.load);
+    const FourFloats *row = (const FourFloats *)at.inverse + (size_t)i * fours;
+    const FourReals *loads = (const FourReals *)at.loads;
     FourReals parts[LANE_SLOTS] = {{{0, 0, 0, 0}}};
-    OVERLAPPED
-    for (int first = 0; first < fours; first += LANES)
+    for (int first = 0; first < fours; first += LOADS_AT_ONCE * LANES)
         FOR_LANES (lane) {
-            FourFloats entries = row[first + lane];
-            FourReals values = loads[first + lane];
+            FourFloats entries[LOADS_AT_ONCE] = {{{0, 0, 0, 0}}};
             UNROLLED
-            for (int k = 0; k < 4; k++)
-                parts[SLOT(lane)].at[k] =
-                    real_fma((real)entries.at[k], values.at[k], parts[SLOT(lane)].at[k]);
+            for (int n = 0; n < LOADS_AT_ONCE; n++)
+                if (first + n * LANES < fours)
+                    entries[n] = row[first + n * LANES + lane];
+            UNROLLED
+            for (int n = 0; n < LOADS_AT_ONCE; n++)
+                if (first + n * LANES < fours)
+                    add_four_products(parts + SLOT(lane), entries[n], loads[first + n * LANES + lane]);
         }
     real sum[LANE_SLOTS];
     FOR_LANES (lane) {
-        const real *at = parts[SLOT(lane)].at;
-        sum[SLOT(lane)] = (at[0] + at[1]) + (at[2] + at[3]);
+        const real *four = parts[SLOT(lane)].at;
+        sum[SLOT(lane)] = (four[0] + four[1]) + (four[2] + four[3]);
     }
     real motion = lanes_sum(sum);
     if (lanes_leader())
-        OWN(view, coarse.motion)[i] = motion;
+        at.motions[i] = motion;
 }
 
 // From the slices' loads, which the team must see already, to the groups' motions, which it then sees.
-SHARED void solve_coarse(Team team, View view) {
-    if (has_middle_level(view)) {
-        FOR_SHARE (team, group, view.batch->coarse.groups)
-            restrict_group(view, group);
-        team_sync(team);
-    }
-    FOR_SHARE (team, i, view.batch->coarse.groups * RIGID_MODES)
-        solve_coarse_row(view, i);
-    team_sync(team);
+SHARED void solve_coarse(const Cg *cg, real alpha) {
+    CoarseArrays at = cg->at.coarse;
+    Team gathering = team_or_block(cg->team, at.loads_apart),
+         solving = team_or_block(cg->team, at.motions_apart);
+    FOR_SHARE (gathering, item, PIECES(cg->view.batch->coarse.groups, CREWS))
+        restrict_groups(cg->view, at, item * CREWS, alpha);
+    team_sync(gathering);
+    FOR_SHARE (solving, i, at.end_row - at.first_row)
+        solve_coarse_row(cg->view, at, at.first_row + i);
+    team_sync(solving);
 }
 
-SHARED RigidModes middle_motion(View view, int slice) {
-    RigidModes motion = load_rigid(OWN(view, coarse.motion), view.batch->coarse.slice_group[slice]);
-    motion.linear = motion_at_arm(motion, load_triple(OWN(view, coarse.levers), slice));
-    RigidModes own = load_rigid(OWN(view, coarse.slice_loads), slice);
+SHARED RigidModes with_middle_level(View view, CoarseArrays at, int slice, real alpha, RigidModes motion) {
+    motion.linear = motion_at_arm(motion, load_triple(at.levers, slice));
+    RigidModes own = slice_load(at.slice_loads, slice, alpha);
     const real *inverse = OWN(view, coarse.slice_inverses) + (size_t)slice * RIGID_MODES * RIGID_MODES;
     UNROLLED
     for (int k = 0; k < RIGID_MODES; k++) {
@@ -98,10 +125,13 @@ SHARED RigidModes middle_motion(View view, int slice) {
 }
 
 // The coarse levels' motion of a slice, in its present frame.
-SHARED RigidModes slice_motion(View view, int slice) {
-    Mat3 frame = load_mat3(OWN(view, coarse.frames) + 9 * slice, 1);
-    RigidModes motion =
-        has_middle_level(view) ? middle_motion(view, slice) : load_rigid(OWN(view, coarse.motion), slice);
+SHARED RigidModes slice_motion(const Cg *cg, int slice, real alpha) {
+    View view = cg->view;
+    Mat3 frame = load_mat3(cg->at.coarse.frames + 9 * slice, 1);
+    RigidModes motion = load_rigid(cg->at.coarse.motions,
+                                   has_middle_level(view) ? view.batch->coarse.slice_group[slice] : slice);
+    if (has_middle_level(view))
+        motion = with_middle_level(view, cg->at.coarse, slice, alpha, motion);
     RigidModes turned = {apply(frame, motion.linear), apply(frame, motion.angular)};
     return turned;
 }

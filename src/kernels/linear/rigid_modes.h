@@ -18,13 +18,6 @@ SHARED RigidModes load_rigid(const real *array, int index) {
     return rigid;
 }
 
-SHARED void publish_rigid(real *array, int index, RigidModes rigid) {
-    if (lanes_leader()) {
-        store_triple(array, 2 * index, rigid.linear);
-        store_triple(array, 2 * index + 1, rigid.angular);
-    }
-}
-
 SHARED real rigid_component(RigidModes rigid, int mode) {
     return mode < 3 ? component(rigid.linear, mode) : component(rigid.angular, mode - 3);
 }

@@ -73,7 +73,8 @@ static FacePoint add_point(Collector *collector, OwnFace face, int a, int b) {
     int first = collector->body->first_node, fresh = (int)collector->points.count;
     int index =
         keymap_intern(&collector->point_of, key_of_edge(first + face.nodes[a], first + face.nodes[b]), fresh);
-    return index == fresh ? add_new_point(collector, face, a, b) : (FacePoint){index, halfway(face.type, a, b)};
+    return index == fresh ? add_new_point(collector, face, a, b)
+                          : (FacePoint){index, halfway(face.type, a, b)};
 }
 
 // Returns its number, or -1 on a flat face.

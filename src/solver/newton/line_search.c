@@ -48,6 +48,12 @@ static bool has_run_into_constraints(const Stepper *stepper) {
     return before > 0 && totals[TOTAL_CONTACT_FORCE] - before * before > totals[TOTAL_RESIDUAL] / 4;
 }
 
+// Where a wrinkle is about to buckle, the tangent is nearly singular, and its correction may be any length.
+// Such a leap undoes all that the iterates have found.
+static bool has_buckled(const Stepper *stepper, double left) {
+    return stepper->newton.wrinkles && left < -1000;
+}
+
 // A correction that turns a stiff body also stretches it, far uphill, and the next one mends that: the
 // Maratos effect. So corrections may leap past the minimum along their line, as long as they keep getting
 // smaller.
@@ -65,7 +71,8 @@ double search_line(Stepper *stepper, bool sound) {
         return bracket_kink(newton, left);
     if (!(left < OVERSHOT))
         return share;
-    if (sound && share <= 1 && newton->leaps > 0 && !has_run_into_constraints(stepper)) {
+    if (sound && share <= 1 && newton->leaps > 0 && !has_run_into_constraints(stepper) &&
+        !has_buckled(stepper, left)) {
         newton->leaps--;
         return share;
     }

@@ -29,11 +29,13 @@ static bool has_sheets(const Scene *scene) {
 }
 
 // A cloth that lands on something is full of wrinkles that could snap either way, and the exact tangent sends
-// them through each other. It gains nothing until the constraints settle, since those converge only linearly.
+// them through each other. It gains nothing until the constraints have nearly settled, since those converge
+// only linearly.
 bool may_wrinkle(const Stepper *stepper) {
     double forces = contact_forces(stepper);
     return has_sheets(stepper->variant->scene) && has_contact(stepper) && !is_static(stepper) && forces > 0 &&
-           sqrt(stepper->outcome->totals[TOTAL_RESIDUAL]) > SETTLED * forces;
+           !stepper->control->contact.frozen &&
+           sqrt(stepper->outcome->totals[TOTAL_RESIDUAL]) > 10 * SETTLED * forces;
 }
 
 // A body that may fall has a singular matrix until it touches something. The tether lets its loads move it by
@@ -43,8 +45,8 @@ static double tether_for(const Stepper *stepper, double residual) {
     return may_fall(stepper) ? real_min(residual, loads) / sqrt(stepper->longest_leap) : 0;
 }
 
-// Of its residual, that a solve may leave while the constraints still change. Without mass, or across a
-// sheet, a small residual can stand for a long way.
+// Of its residual, that a solve may leave while the constraints or the wrinkles still change. Without mass,
+// or across a sheet, a small residual can stand for a long way.
 static double rough_share(const Stepper *stepper) {
     return is_static(stepper) || has_sheets(stepper->variant->scene) ? 0.01 : 0.03;
 }
@@ -59,7 +61,8 @@ void constraints_plan_solve(Stepper *stepper) {
     double rhs = rough_share(stepper) * real_min(residual, forces) / solver_of(stepper)->cg.tolerance;
     stepper->newton.contact.solved_forces = contact_forces(stepper);
     control->contact.tether = tether_for(stepper, residual);
-    if (!control->contact.frozen && contact_forces(stepper) > 0 && !rounding_hides(stepper, residual))
+    bool changing = !control->contact.frozen || stepper->newton.wrinkles;
+    if (changing && contact_forces(stepper) > 0 && !rounding_hides(stepper, residual))
         control->newton.least_rhs = real_max(rhs * rhs, control->newton.least_rhs);
 }
 
