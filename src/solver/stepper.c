@@ -136,6 +136,7 @@ void stepper_account(Stepper *stepper, double dt) {
     ledger->work += totals[TOTAL_STEP_WORK];
     ledger->work += trapezoidal ? totals[TOTAL_CLOSING_WORK] // see contact_surplus
                                 : (totals[TOTAL_OPENING_WORK] + totals[TOTAL_CLOSING_WORK]) / 2;
+    ledger->obstacle_work += totals[TOTAL_CLOSING_WORK];
     ledger->dissipated += totals[TOTAL_CONTACT_LOSS];
     ledger->worst_penetration = real_max(-totals[TOTAL_LEAST_GAP], ledger->worst_penetration);
 }

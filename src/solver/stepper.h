@@ -17,6 +17,7 @@
     X(double, smallest_j) \
     X(double, start_energy) \
     X(double, work) \
+    X(double, obstacle_work) /* a part of that, by the forces at the steps' ends */ \
     X(double, dissipated) \
     X(double, power) \
     X(double, force_scale) /* this and the next are the largest squared norms so far */ \

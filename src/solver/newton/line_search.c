@@ -40,6 +40,11 @@ static double bracket_kink(Newton *newton, double left) {
     return secant > newton->short_of && secant < over[0] ? secant : (newton->short_of + over[0]) / 2;
 }
 
+// Up to the kink the slope falls as the solve has foreseen.
+static bool is_short_of_kink(const Newton *newton, double left) {
+    return newton->over[0] > 0 && (left > SHORT || (newton->share < 1 && left > 0.9 * (1 - newton->share)));
+}
+
 // Then the contact forces have grown by a good part of the residual. No later correction mends such an
 // overshoot: it only finds ever more pairs in its way.
 static bool has_run_into_constraints(const Stepper *stepper) {
@@ -67,7 +72,7 @@ double search_line(Stepper *stepper, bool sound) {
     // and nothing would end the fall, since only the next search finds what is in its way.
     if (left > SHORT && newton->iteration > 1 && !newton->shortened && !tired && !may_fall(stepper))
         return 2 * share;
-    if (left > SHORT && newton->over[0] > 0 && !tired)
+    if (is_short_of_kink(newton, left) && !tired)
         return bracket_kink(newton, left);
     if (!(left < OVERSHOT))
         return share;

@@ -4,7 +4,7 @@
 #include "solver/newton/newton.h"
 
 // The constraints are frozen once renewing them unbalances less than this share of the contact forces.
-static const double SETTLED = 1e-3;
+static const double SETTLED = 1e-3, LEAST_SETTLED = 0.05;
 
 // Iterations that a step may take before it counts as a hard one.
 enum { USUAL_ITERATIONS = 10 };
@@ -15,10 +15,21 @@ static double contact_forces(const Stepper *stepper) {
 
 // The matrix lacks the turn of the normals and the change of friction's limit, so the last of the
 // constraints' change dies away slowly. From the third iteration the limit grows with the square of their
-// number, up to 5 %, and the next step goes on from there.
+// number, up to LEAST_SETTLED, and the next step goes on from there.
 static double settled_share(const Stepper *stepper) {
     double late = real_max(stepper->newton.iteration / 3.0, 1);
-    return real_min(SETTLED * late * late, 0.05);
+    return real_min(SETTLED * late * late, LEAST_SETTLED);
+}
+
+// Under a tool, the residual ends as noise from node to node, which hardly moves anything. So the same share
+// also counts in the energy's norm: the last correction's, beside what the tools have stored in the bodies.
+static bool has_settled(const Stepper *stepper) {
+    double share = settled_share(stepper), forces = contact_forces(stepper);
+    double stored =
+        real_min(add_booked(0, stepper->outcome->totals, BOOK_ELASTIC), stepper->ledger.obstacle_work);
+    return stepper->newton.residual <= share * forces ||
+           (stepper->newton.residual <= LEAST_SETTLED * forces &&
+            stepper->newton.slope < share * share * 2 * stored);
 }
 
 static bool has_sheets(const Scene *scene) {
@@ -105,7 +116,7 @@ ContactState constraints_judge(Stepper *stepper, bool balanced) {
     // The clear state is wedged against a corner, where normals swing. A shorter step starts free of it.
     if (stepper->newton.iteration > USUAL_ITERATIONS && totals[TOTAL_CLEAR_SHARE] < 1e-3)
         return CONTACTS_JAMMED;
-    bool settled = stepper->newton.residual <= settled_share(stepper) * contact_forces(stepper);
+    bool settled = has_settled(stepper);
     // A last correction too small to matter was one for the old constraints, and says nothing of the new.
     if (balanced && !was_frozen && stepper->newton.residual > stepper->newton.goal &&
         contact_forces(stepper) > 0) {
