@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(sinew VERSION 0.1.0 DESCRIPTION "Mass-spring and FEM solver for the GPU and the CPU" LANGUAGES C)
+project(sinew VERSION 0.2.0 DESCRIPTION "Mass-spring and FEM solver for the GPU and the CPU" LANGUAGES C)
 
 option(SINEW_CUDA "Build the GPU backend if nvcc is found" ON)
 option(SINEW_ALL_GPUS "Build for every GPU, as a package should, and not just for those present" OFF)

@@ -44,9 +44,10 @@ SHARED void assemble_constraints(View view, int bundle, int argument) {
         if (slot < 0)
             continue;
         Constraint *c = constraint_of(view, slot);
+        // No search renews it now. The force itself would let a sliding point leap to and fro.
+        if (view.control->contact.frozen && view.control->newton.share > 0)
+            c->law.expected = expected_force(view, slot);
         c->solved = c->now;
-        if (view.control->contact.frozen) // no search renews it now, and this makes the derivative exact
-            c->law.expected = c->force;
         store_mat3(OWN(view, couplings.stiffness) + (size_t)coupling * COUPLING_STIFFNESS_REALS, 1,
                    mat3(stiffness_column(view, slot, point(1, 0, 0)),
                         stiffness_column(view, slot, point(0, 1, 0)),

@@ -174,7 +174,8 @@ static bool solve_again(Stepper *stepper) {
     else
         ledger->shift = real_max(SHIFT_FACTOR * ledger->shift, LEAST_SHIFT);
     stepper->control->newton.tangent = tangent_of(stepper, stepper->control->newton.tangent.carries);
-    stepper->control->newton.link_share = 0; // the estimates have been renewed for this solve
+    // The estimates have been renewed for this solve.
+    stepper->control->newton.link_share = stepper->control->newton.share = 0;
     stepper->control->todo = DO_EVALUATE | solve_todo(stepper);
     return true;
 }

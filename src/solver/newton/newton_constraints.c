@@ -91,9 +91,9 @@ static bool may_keep_overlaps(const Stepper *stepper) {
 
 bool constraints_ask_for_search(Stepper *stepper, bool balanced) {
     Control *control = stepper->control;
+    control->newton.share = stepper->newton.share;
     if (control->contact.frozen && !balanced)
         return false;
-    control->newton.share = stepper->newton.share;
     control->newton.renewal = renewal_of(stepper);
     control->contact.may_keep_overlaps = may_keep_overlaps(stepper);
     control->todo = control->contact.frozen ? DO_SEARCH : DO_RENEW | DO_ROWS;
@@ -111,6 +111,7 @@ ContactState constraints_judge(Stepper *stepper, bool balanced) {
     ContactControl *contact = &stepper->control->contact;
     bool clear = stepper->newton.contact.clear = isinf(totals[TOTAL_DEEP_OWNER]),
          was_frozen = contact->frozen;
+    stepper->control->newton.share = 0; // the search has taken it into account
     if (!clear)
         stepper->culprit = (int)totals[TOTAL_DEEP_OWNER];
     // The clear state is wedged against a corner, where normals swing. A shorter step starts free of it.
