@@ -9,7 +9,7 @@ from cases import BEAM, DRAPE, FLOOR, PILE, Case, beam
 from figure import Figure, Settings, effort
 
 # Of Newton's method: the loosest powers of ten that keep the heights within 0.1 mm of the default's.
-TOLERANCES = {"pile 8": 0.1, "pile 16": 0.1, "drape 128": 0.0001, "drape 256": 0.001}
+TOLERANCES = {"pile 8": 0.1, "pile 16": 0.1, "drape 128": 0.01, "drape 256": 0.001}
 
 
 def floor(settings: Settings, precision: str) -> Iterator[Figure]:
