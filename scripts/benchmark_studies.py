@@ -5,6 +5,7 @@ Usage: PYTHONPATH=python python scripts/benchmark_studies.py [--sinew FILE] [--d
 
 import argparse
 import json
+import os
 import subprocess
 import tempfile
 import time
@@ -71,7 +72,7 @@ def time_modes(program: str, device: str, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sinew", default="build/sinew")
+    parser.add_argument("--sinew", default=os.environ.get("SINEW", "build/sinew"))
     parser.add_argument("--device", default="auto")
     parser.add_argument("--cells", type=int, default=11, help="along an edge of the fitted cube")
     options = parser.parse_args()

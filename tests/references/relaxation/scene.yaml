@@ -14,7 +14,7 @@ curves:
 bodies:
   slab:
     mesh:
-      box: {size: [0.012, 0.008, 0.012], cells: [6, 4, 6], element: hex8}
+      box: {size: [0.012, 0.008, 0.012], cells: [6, 4, 6], element: hex8, alternate: false}
       order: 1
       scale: 1
       translate: [0, 0, 0]
