@@ -72,7 +72,7 @@ struct Parameters {
     double *mass, *mass_entries;
     double *lumped_mass; // whatever the mass matrix
     double *row_stiffness;
-    double *row_shear;      // that without the bulk term
+    double *row_shear;      // that without the bulk term; see also contact/easing.c
     double *row_bounds;     // only with links: of each row's stiffness
     Link *links;            // NULL without any
     double *link_estimates; // [links][3], at step 0
@@ -172,6 +172,7 @@ void add_ties(VariantBuilder *builder);                 // after the motions and
 // For the load that comes next, whose faces are the last ones. Returns its link.
 int add_cavity(VariantBuilder *builder, int b, const SceneLoad *scene, int face_count);
 bool add_body_pairs(VariantBuilder *builder);
+void ease_rigid_solids(VariantBuilder *builder); // after the loads, the obstacles and the pairs
 bool add_columns(VariantBuilder *builder);
 bool add_measures(VariantBuilder *builder);             // after the columns
 void add_warnings(VariantBuilder *builder);             // last

@@ -268,6 +268,7 @@ static bool build(VariantBuilder *builder) {
     if (!add_body_pairs(builder) || !place_attachments(builder) || !add_columns(builder) ||
         !add_measures(builder))
         return false;
+    ease_rigid_solids(builder);
     add_settings(builder);
     add_warnings(builder);
     return true;

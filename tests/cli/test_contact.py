@@ -319,3 +319,29 @@ def test_friction_seldom_throws_the_iterates_of_a_light_stiff_block():
         sinew("run", "block.yaml", "-o", "run", "--force", *sets(f"obstacles.slope.friction={tenths / 10}"))
         cuts.append(record("run")["newton"]["step_cuts"])
     assert np.mean(cuts) <= 2, cuts
+
+
+@too_slow_sanitized
+def test_a_nearly_rigid_block_lands_on_a_slope_in_few_iterations():
+    Path("block.yaml").write_text(STIFF_BLOCK)
+    iterations = []
+    for tenths in range(3, 10):
+        changes = sets(f"obstacles.slope.friction={tenths / 10}", "bodies.block.material.young=1e10")
+        sinew("run", "block.yaml", "-o", "run", "--force", *changes)
+        iterations.append(record("run")["newton"]["iterations"])
+    assert np.mean(iterations) < 12 * 50
+
+
+def test_a_slow_press_takes_about_as_many_iterations_as_a_static_one():
+    tool = {"sphere": {"center": [0.05, 0.13, 0.05], "radius": 0.03}, "friction": 0.2, "move": [0, -0.02, 0]}
+    counts = []
+    for integrator in ("static", "implicit_euler"):
+        scene = {
+            "time": {"steps": 10, "duration": 100},
+            "solver": {"integrator": integrator},
+            "bodies": {"block": block(supports={"ymin": {"fix": "xyz"}})},
+            "obstacles": {"tool": tool},
+        }
+        Run(scene)
+        counts.append(record("run")["newton"]["iterations"])
+    assert counts[1] < 1.5 * counts[0]

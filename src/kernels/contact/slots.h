@@ -139,12 +139,6 @@ SHARED Legacy legacy_of(View view, int slot) {
     return legacy;
 }
 
-// A body that is far stiffer than it is heavy moves as a rigid one. On springs as stiff as itself, errors of
-// nanometres would outweigh it, and release every constraint. Far softer ones would fail it in a vice.
-SHARED double eased_for_inertia(double elastic, double inertial) {
-    return inertial > 0 ? wide_max(wide_min(elastic, 1e4 * inertial), elastic / 100) : elastic;
-}
-
 // Some times what a row has on the matrix's diagonal. More would slow CG, and less the estimates. A dent
 // takes only shear, and a thin layer's squeeze the bulk modulus too, so at an obstacle it goes by the mean.
 // Between the nodes there are more constraints than a face has ways to move, and stiff ones would only fight.
@@ -153,9 +147,8 @@ SHARED double row_penalty(View view, int row, bool at_obstacle, bool between_nod
     double whole = (double)OWN(view, contact.row_stiffness)[row],
            shear = (double)OWN(view, contact.row_shear)[row];
     double elastic = between_nodes ? shear / 2 : at_obstacle ? 2 * sqrt(whole * shear) : 2 * whole;
-    double inertial = (double)(mass_rate(view, damping) * OWN(view, contact.lumped_mass)[row]);
-    return eased_for_inertia(elastic, inertial) * (1 + view.control->rates.velocity * damping.stiffness) +
-           20 * inertial;
+    return elastic * (1 + view.control->rates.velocity * damping.stiffness) +
+           20 * (double)(mass_rate(view, damping) * OWN(view, contact.lumped_mass)[row]);
 }
 
 // Of the members as springs in series; 0 if supports hold them all.
