@@ -256,13 +256,11 @@ bool CPU_KERNEL(bundle_pass)(const Batch *batch, Pass which, int variant, int bu
     switch (which) {
     case PASS_dilate_ahead:
     case PASS_dilate_cells:
-    case PASS_dilate_checked:
         if (!open_rubber(view, bundle, &first) || !first.law->mixed)
             return false;
         dilate_rubber(view, which == PASS_dilate_ahead ? corrected_state(view) : trial_state(view), &first);
         return true;
     case PASS_evaluate_cells:
-    case PASS_check_cells:
         return open_rubber(view, bundle, &first) && evaluate_rubber(view, &first);
     case PASS_carry_cells:
         return open_rubber(view, bundle, &first) && carry_rubber(view, &first);

@@ -10,18 +10,24 @@ SHARED void share_rows(Team team, View view, const Stage *stage) {
     team_sync(team);
 }
 
-SHARED void steps_by_team(View view, Team team) {
-    view.may_couple = false;
-    explicit_steps(team, view);
-}
-
-SHARED_COLD void tissue_steps(const Batch *batch, int variant, Team team) {
-    steps_by_team(view_of(batch, variant, SOLIDS_TISSUE), team);
-}
+// A function for each kind of solids, as in passes.c.
+#define STEPS_FOR(solids) \
+    static void steps_##solids(const Batch *batch, int variant, Team team) { \
+        View view = view_of(batch, variant, solids); \
+        view.may_couple = false; \
+        explicit_steps(team, view); \
+    }
+STEPS_FOR(SOLIDS_NONE)
+STEPS_FOR(SOLIDS_HOOKE_TET4)
+STEPS_FOR(SOLIDS_TET4)
+STEPS_FOR(SOLIDS_ANY)
+STEPS_FOR(SOLIDS_TISSUE)
 
 void CPU_KERNEL(explicit_steps)(const Batch *batch, int variant, int worker, int workers) {
-    if (batch->solids == SOLIDS_TISSUE)
-        tissue_steps(batch, variant, (Team){worker, workers});
-    else
-        FOR_SOLIDS(batch, steps_by_team, (Team){worker, workers})
+    static void (*const steps[])(const Batch *, int, Team) = {
+        [SOLIDS_NONE] = steps_SOLIDS_NONE,     [SOLIDS_HOOKE_TET4] = steps_SOLIDS_HOOKE_TET4,
+        [SOLIDS_TET4] = steps_SOLIDS_TET4,     [SOLIDS_ANY] = steps_SOLIDS_ANY,
+        [SOLIDS_TISSUE] = steps_SOLIDS_TISSUE,
+    };
+    steps[batch->solids](batch, variant, (Team){worker, workers});
 }

@@ -36,21 +36,4 @@ DECLARE_CPU_KERNELS(avx2_f64);
 #define CPU_KERNEL(name) WITH_PRECISION(cpu_##name##_plain)
 #endif
 
-// Each call has a constant for the kind of solids, and so gets code of its own. Tissue has functions
-// apart, since in the same one it would slow the others.
-#define FOR_SOLIDS(batch, kernel, ...) \
-    switch ((batch)->solids) { \
-    case SOLIDS_NONE: \
-        kernel(view_of(batch, variant, SOLIDS_NONE), __VA_ARGS__); \
-        break; \
-    case SOLIDS_HOOKE_TET4: \
-        kernel(view_of(batch, variant, SOLIDS_HOOKE_TET4), __VA_ARGS__); \
-        break; \
-    case SOLIDS_TET4: \
-        kernel(view_of(batch, variant, SOLIDS_TET4), __VA_ARGS__); \
-        break; \
-    default: \
-        kernel(view_of(batch, variant, SOLIDS_ANY), __VA_ARGS__); \
-    }
-
 #endif

@@ -11,28 +11,49 @@ SHARED bool done_in_vectors(const Batch *batch, Pass which, int variant, int ite
     return true;
 }
 
-// The condition is constant, so only the passes that read cells are compiled for each kind.
+// A function for each kind of solids, since a compiler's time grows faster than a function's size.
+#define PASS_FOR(name, solids) \
+    SHARED_COLD void name##_##solids(const Batch *batch, int variant, int item, int argument) { \
+        name(view_of(batch, variant, solids), item, argument); \
+    }
+
+// `kinds` is constant, so the functions that a pass cannot reach are never compiled. A batch without
+// solids has no bundle, and loses nothing by the code for the simplest.
 #define CPU_PASS(name, mask, items, kinds) \
-    SHARED_COLD void tissue_##name(const Batch *batch, int variant, int item, int argument) { \
-        name(view_of(batch, variant, SOLIDS_TISSUE), item, argument); \
-    } \
-    static void cpu_##name(const Batch *batch, int variant, int item, int argument) { \
-        if (!(batch->round.controls[variant].todo & (mask))) \
-            return; \
+    PASS_FOR(name, SOLIDS_HOOKE_TET4) \
+    PASS_FOR(name, SOLIDS_TET4) \
+    PASS_FOR(name, SOLIDS_ANY) \
+    PASS_FOR(name, SOLIDS_TISSUE) \
+    SHARED void run_##name(const Batch *batch, int variant, int item, int argument) { \
         if ((kinds) != ONE_KIND && batch->solids == SOLIDS_TISSUE) \
-            tissue_##name(batch, variant, item, argument); \
-        else if (done_in_vectors(batch, PASS_##name, variant, item)) \
-            return; \
-        else if ((kinds) == EACH_KIND) \
-            FOR_SOLIDS(batch, name, item, argument) \
-        else \
-            name(view_of(batch, variant, SOLIDS_ANY), item, argument); \
+            name##_SOLIDS_TISSUE(batch, variant, item, argument); \
+        else if ((kinds) == EACH_KIND && batch->solids <= SOLIDS_HOOKE_TET4) \
+            name##_SOLIDS_HOOKE_TET4(batch, variant, item, argument); \
+        else if ((kinds) == EACH_KIND && batch->solids == SOLIDS_TET4) \
+            name##_SOLIDS_TET4(batch, variant, item, argument); \
+        else if (!done_in_vectors(batch, PASS_##name, variant, item)) \
+            name##_SOLIDS_ANY(batch, variant, item, argument); \
     }
 PASSES(CPU_PASS)
 
-#define CPU_PASS_ENTRY(name, mask, items, kinds) [PASS_##name] = cpu_##name,
+// Two long passes of check.h only repeat others, and share their code.
+#define CPU_PASS_CASE(name, mask, items, kinds) \
+    case PASS_##name: \
+        if (!(todo & (mask))) \
+            break; \
+        if (PASS_##name == PASS_check_cells) \
+            run_evaluate_cells(batch, variant, item, argument); \
+        else if (PASS_##name == PASS_dilate_checked) \
+            run_dilate_cells(batch, variant, item, argument); \
+        else \
+            run_##name(batch, variant, item, argument); \
+        break;
 
 void CPU_KERNEL(pass)(const Batch *batch, Pass which, int variant, int item, int argument) {
-    static void (*const passes[])(const Batch *, int, int, int) = { PASSES(CPU_PASS_ENTRY) };
-    passes[which](batch, variant, item, argument);
+    unsigned todo = batch->round.controls[variant].todo;
+    switch (which) {
+        PASSES(CPU_PASS_CASE)
+    case PASS_COUNT:
+        break;
+    }
 }
