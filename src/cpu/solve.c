@@ -7,11 +7,14 @@
 SHARED void multiply_rank(View view, MatrixPart part, int rank, int rows, Vector x, const LaneVec3 *own,
                           LaneVec3 *y) {
     const int *columns = view.batch->mesh.columns + (size_t)rank * LANES;
+    const real *along[3] = {x.at, x.at + x.rows, x.at + 2 * (size_t)x.rows}; // one index serves all three
     INDEPENDENT_LANES
-    for (int lane = 0; lane < rows; lane++)
+    for (int lane = 0; lane < rows; lane++) {
+        Vec3 other = vec3(along[0][columns[lane]], along[1][columns[lane]], along[2][columns[lane]]);
         lane_set(y, lane,
                  add_applied(lane_get(y, lane), load_entries(view, part, rank, lane),
-                             sub(load(x, columns[lane]), lane_get(own, lane))));
+                             sub(other, lane_get(own, lane))));
+    }
 }
 
 SHARED void multiply_tail(View view, MatrixPart part, int first, int end, Vector x, const LaneVec3 *own,

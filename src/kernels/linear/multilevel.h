@@ -66,9 +66,11 @@ typedef struct __attribute__((aligned(16))) {
 } FourFloats;
 
 SHARED void add_four_products(FourReals *sums, FourFloats entries, FourReals values) {
+    // Indexed by the loop, the struct would stay in memory, and GCC would not vectorise the lanes.
+    const real each[4] = {values.at[0], values.at[1], values.at[2], values.at[3]};
     UNROLLED
     for (int k = 0; k < 4; k++)
-        sums->at[k] = real_fma((real)entries.at[k], values.at[k], sums->at[k]);
+        sums->at[k] = real_fma((real)entries.at[k], each[k], sums->at[k]);
 }
 
 SHARED void solve_coarse_row(View view, CoarseArrays at, int i) {
