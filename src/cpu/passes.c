@@ -37,23 +37,19 @@ SHARED bool done_in_vectors(const Batch *batch, Pass which, int variant, int ite
 PASSES(CPU_PASS)
 
 // Two long passes of check.h only repeat others, and share their code.
-#define CPU_PASS_CASE(name, mask, items, kinds) \
-    case PASS_##name: \
-        if (!(todo & (mask))) \
-            break; \
-        if (PASS_##name == PASS_check_cells) \
-            run_evaluate_cells(batch, variant, item, argument); \
-        else if (PASS_##name == PASS_dilate_checked) \
-            run_dilate_cells(batch, variant, item, argument); \
-        else \
-            run_##name(batch, variant, item, argument); \
-        break;
+#define ORIGINAL(pass) \
+    ((pass) == PASS_check_cells      ? PASS_evaluate_cells \
+     : (pass) == PASS_dilate_checked ? PASS_dilate_cells \
+                                     : (pass))
+
+#define CPU_PASS_ENTRY(name, mask, items, kinds) \
+    [PASS_##name] = {(mask), ORIGINAL(PASS_##name) == PASS_##name ? run_##name : NULL},
 
 void CPU_KERNEL(pass)(const Batch *batch, Pass which, int variant, int item, int argument) {
-    unsigned todo = batch->round.controls[variant].todo;
-    switch (which) {
-        PASSES(CPU_PASS_CASE)
-    case PASS_COUNT:
-        break;
-    }
+    static const struct {
+        unsigned mask;
+        void (*run)(const Batch *, int, int, int);
+    } passes[] = { PASSES(CPU_PASS_ENTRY) };
+    if (batch->round.controls[variant].todo & passes[which].mask)
+        passes[ORIGINAL(which)].run(batch, variant, item, argument);
 }
