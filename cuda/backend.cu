@@ -10,7 +10,7 @@ extern "C" {
 
 namespace {
 
-constexpr int MAX_ALLOCATIONS = 6, MAX_MARKS = PHASE_COUNT + 1;
+constexpr int MAX_ALLOCATIONS = 7, MAX_MARKS = PHASE_COUNT + 1;
 
 struct Gpu {
     Backend base;
@@ -117,9 +117,8 @@ int largest_cluster(Gpu *gpu, const Batch *batch) {
     return blocks;
 }
 
-// That one also has the block Jacobi of shells.
 bool needs_coupled_solve(const Batch *batch) {
-    return batch->couplings.room > 0 || batch->shells.facet_count > 0;
+    return batch->couplings.room > 0;
 }
 
 // Also loads the kernels, which CUDA would put off until the first step needs them.
@@ -127,20 +126,23 @@ void prepare(Gpu *gpu, const Batch *batch) {
     gpu->coupled = needs_coupled_solve(batch);
     auto solve = gpu->f32 ? gpu_solve_f32 : gpu_solve_f64;
     auto tiles = gpu->f32 ? gpu_tiles_f32 : gpu_tiles_f64;
-    gpu->team_kernel = batch->implicit                   ? solve(STREAMED, gpu->coupled)
-                       : pays_to_tile(gpu->card, *batch) ? tiles(false)
-                                                         : explicit_kernel(gpu, batch);
+    gpu->team_kernel = batch->implicit                                 ? solve(STREAMED, gpu->coupled)
+                       : pays_to_tile(gpu->card, *batch, tiles(false)) ? tiles(false)
+                                                                       : explicit_kernel(gpu, batch);
     // A build for older cards runs on a newer one too, but without the code for its clusters.
     cudaFuncAttributes attributes = {};
     (void)CHECK(gpu, cudaFuncGetAttributes(&attributes, gpu->team_kernel.function));
     gpu->card.has_clusters &= attributes.ptxVersion >= 90;
     gpu->launches_early = attributes.ptxVersion >= 90;
-    gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel, gpu->f32 ? sizeof(float) : sizeof(double));
+    int real_size = gpu->f32 ? sizeof(float) : sizeof(double);
+    gpu->shape = choose_team(gpu->card, *batch, gpu->team_kernel, real_size);
     if (batch->implicit)
         gpu->team_kernel = solve(gpu->shape.home, gpu->coupled);
-    if (gpu->team_kernel.tile_bytes &&
-        batch->springs.tiles <= gpu->shape.blocks * (gpu->shape.threads / TILE_ROWS))
+    if (gpu->team_kernel.crew_bytes && gpu->shape.kind == TEAM_GRID &&
+        batch->springs.tiles <= gpu->shape.blocks * (gpu->shape.threads / TILE_ROWS)) {
         gpu->team_kernel = tiles(true);
+        gpu->shape.mail = gpu_allocate(&gpu->base, size_t{MAIL_REALS} * real_size * batch->rows, false);
+    }
     (void)CHECK(gpu,
                 cudaFuncSetAttribute(gpu->team_kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                      gpu->shape.shared_bytes));
@@ -157,13 +159,13 @@ void prepare(Gpu *gpu, const Batch *batch) {
                     cudaFuncGetAttributes(&attributes, pass_kernel(gpu, batch, static_cast<Pass>(pass))));
 }
 
-void gpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int argument) {
+void gpu_pass(Backend *backend, const Batch *batch, Pass pass, unsigned mask, int items, int argument) {
     Gpu *gpu = gpu_of(backend);
     if (!gpu->team_kernel.function)
         prepare(gpu, batch);
     int warps = PASS_THREADS / LANES, layers = (batch->variants + MAX_GRID_HEIGHT - 1) / MAX_GRID_HEIGHT;
     dim3 grid((items + warps - 1) / warps, layers > 1 ? MAX_GRID_HEIGHT : batch->variants, layers);
-    void *arguments[] = {const_cast<Batch *>(batch), &items, &argument};
+    void *arguments[] = {const_cast<Batch *>(batch), &mask, &items, &argument};
     cudaLaunchAttribute early = {};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;

@@ -57,14 +57,17 @@ SHARED void move_vectors(Team team, View view, const ChipPlaces &chip, CgArrays 
     real *own = on_chip<real>(chip.vectors) - first;
     at.z = {on_chip<real>(0), view.batch->rows};
     at.x = vector_at(own, rows, 0), at.r = vector_at(own, rows, 1), at.p = vector_at(own, rows, 2);
-    at.s = vector_at(own, rows, 3), at.inverse_diagonal = vector_at(own, rows, 4);
+    at.s = vector_at(own, rows, 3), at.pivots = vector_at(own, rows, 4);
     at.own = own + 15 * rows;
+    at.multipliers = {on_chip<real>(chip.multipliers) - first, rows};
     at.coarse.arms = {on_chip<real>(chip.arms) - first, rows};
     at.tags = on_chip<uint32_t>(chip.tags) - first;
     at.partials = on_chip<double>(chip.partials);
     FOR_SHARE (team, slice, slices) {
         int row = slice * LANES + threadIdx.x % LANES;
-        store(at.inverse_diagonal, row, load(from.inverse_diagonal, row));
+        store(at.pivots, row, load(from.pivots, row));
+        if (view.batch->matrix.multipliers)
+            store(at.multipliers, row, load(from.multipliers, row));
         at.own[row] = from.own[row];
         at.tags[row] = from.tags[row];
         if (view.batch->coarse.groups)

@@ -6,7 +6,12 @@ namespace {
 // On a large mesh a slice would else wait for the memory five times in a row.
 SHARED void expect_next(View view, const Stage *stage, int slice) {
     const Batch *batch = view.batch;
-    expect_rows(view, stage, slice);
+    expect_vector(stage->state.u, slice);
+    expect_vector(stage->state.v, slice);
+    expect_vector(rest_positions(view), slice);
+    expect_slice(OWN(view, mass.sums), 0, 1, slice);
+    expect_slice(OWN(view, scene.tags), 0, 1, slice);
+    expect_base(view, stage, slice);
     int rank = batch->mesh.rank_start[slice];
     if (batch->springs.entries)
         expect_slice(batch->springs.entries, LANES, batch->mesh.rank_start[slice + 1] - rank, rank);

@@ -25,7 +25,8 @@ __host__ __device__ constexpr int solve_warps(ArrayHome home) {
 
 // In bytes of shared memory. z comes first, and the matrix has what is left.
 struct ChipPlaces {
-    int vectors, tags, partials, arms, frames, levers, group_start, slice_loads, loads, motions, matrix;
+    int vectors, multipliers, tags, partials, arms, frames, levers, group_start, slice_loads, loads, motions,
+        matrix;
 };
 
 struct TeamShape {
@@ -33,6 +34,7 @@ struct TeamShape {
     int blocks, threads, shared_bytes;
     ArrayHome home;
     ChipPlaces chip;
+    void *mail; // see mail.cuh
 };
 
 struct Card {
@@ -44,10 +46,10 @@ struct Card {
 struct KernelEntry {
     const void *function;
     int max_threads;
-    int tile_bytes; // of a block's shared memory; 0 without tiles
+    int law_bytes, crew_bytes; // of shared memory, for tiles: a block's, and each crew's
 };
 
-// Kernels take (Batch, int items, int argument) for a pass, and (Batch, TeamShape) for a team.
+// Kernels take (Batch, unsigned mask, int items, int argument) for a pass, and (Batch, TeamShape) for a team.
 // The passes and the explicit steps are compiled for each precision, and for basic or for all cells.
 using PassChoice = const void *(Pass pass, Solids solids);
 using ExplicitChoice = KernelEntry(const Card &card, const Batch &batch);
@@ -65,6 +67,8 @@ KernelEntry gpu_solve_f64(ArrayHome home, bool coupled);
 #define GPU_KERNELS(name) WITH_PRECISION(gpu_##name##_further)
 #endif
 
+enum { MAIL_REALS = 24 }; // for each row
+
 enum { PASS_THREADS = 128, MAX_GRID_HEIGHT = 65535 };
 
 // A block has at most this many of a team's slices.
@@ -72,7 +76,7 @@ __host__ __device__ inline int block_slices(int slices, int blocks) {
     return (slices + blocks - 1) / blocks;
 }
 
-bool pays_to_tile(const Card &card, const Batch &batch);
+bool pays_to_tile(const Card &card, const Batch &batch, const KernelEntry &kernel);
 TeamShape choose_team(const Card &card, const Batch &batch, const KernelEntry &kernel, int real_size);
 
 #endif

@@ -3,6 +3,7 @@
 #define SINEW_CUDA_PRODUCT_CUH
 
 #include "chip.cuh"
+#include "tails.cuh"
 
 namespace {
 
@@ -42,6 +43,13 @@ template <typename Entry> SHARED void load_resident(Team &team, View view, const
     }
 }
 
+// The block must then wait for its warps.
+template <typename Entry> SHARED void prepare_product(Team &team, View view, const TeamShape &shape) {
+    load_resident<Entry>(team, view, shape);
+    FOR_SHARE (team, slice, view.batch->matrix.tail_ranks ? view.batch->slices : 0)
+        pack_tail<Entry>(view, slice);
+}
+
 template <bool resident, typename Number> SHARED Number read(const Number *place) {
     return resident ? *place : __ldcs(place); // read once an iteration, so it should not displace the vectors
 }
@@ -68,22 +76,21 @@ template <bool resident, typename Entry>
 constexpr int VALUE_STEP = (resident ? RANK_WORDS<Entry> * sizeof(int) : RANK_REALS * sizeof(real)) /
                            sizeof(Entry);
 
-// Of `length` blocks that lie `ranks` apart.
-template <bool resident, bool roomy, int ranks, typename Entry>
+// Of `length` blocks.
+template <bool resident, bool roomy, typename Entry>
 SHARED Vec3 add_row(Vec3 y, const Entry *values, const int *columns, int length, Vector x, Vec3 own) {
     constexpr int depth = resident ? RESIDENT_DEPTH<roomy> : STREAMED_DEPTH<Entry>,
-                  column_step = ranks * COLUMN_STEP<resident, Entry>,
-                  value_step = ranks * VALUE_STEP<resident, Entry>;
+                  column_step = COLUMN_STEP<resident, Entry>, value_step = VALUE_STEP<resident, Entry>;
+    // These are zeroed, since a register that is only written under a condition stays occupied all the time.
+    int column[depth] = {};
+    UNROLLED
+    for (int k = 0; k < depth; k++)
+        if (k < length)
+            column[k] = read<resident>(columns + k * column_step);
     for (int left = length; left > 0;
          left -= depth, values += depth * value_step, columns += depth * column_step) {
-        // Zeroed, since a register that is only written under a condition stays occupied all the time.
-        int column[depth] = {};
         Block<Entry> block[depth] = {};
         Vec3 other[depth] = {};
-        UNROLLED
-        for (int k = 0; k < depth; k++)
-            if (k < left)
-                column[k] = read<resident>(columns + k * column_step);
         UNROLLED
         for (int k = 0; k < depth; k++)
             if (k < left && !resident)
@@ -92,6 +99,10 @@ SHARED Vec3 add_row(Vec3 y, const Entry *values, const int *columns, int length,
         for (int k = 0; k < depth; k++)
             if (k < left)
                 other[k] = load(x, column[k]);
+        UNROLLED
+        for (int k = 0; k < depth; k++) // a turn ahead, so that the neighbours' values come with the blocks
+            if (k + depth < left)
+                column[k] = read<resident>(columns + (k + depth) * column_step);
         UNROLLED
         for (int k = 0; k < depth; k++)
             if (k < left)
@@ -106,40 +117,47 @@ SHARED Vec3 from_lane(Vec3 v, int lane) {
                 __shfl_sync(ALL_LANES, v.z, lane));
 }
 
-// `values` and `columns` are the slice's. Entries past a row's length are zero, so skipping them changes
-// nothing.
-template <bool resident, bool roomy, typename Entry>
-SHARED Vec3 add_slice(View view, Vec3 y, const Entry *values, const int *columns, int length, Vector x,
-                      Vec3 own) {
-    int lane = threadIdx.x % LANES, longest = __shfl_sync(ALL_LANES, length, 0),
-        head = head_length(view, longest, __shfl_sync(ALL_LANES, length, TAIL_ROWS));
-    y = add_row<resident, roomy, 1>(y, values + lane, columns + lane, min(length, head), x, own);
-    if (head == longest)
-        return y;
-    int row = lane % TAIL_ROWS, first = head + lane / TAIL_ROWS;
-    Vec3 sum = add_row<resident, roomy, TAIL_SUMS>(
-        vec3_zero(), values + first * VALUE_STEP<resident, Entry> + row,
-        columns + first * COLUMN_STEP<resident, Entry> + row,
-        PIECES(__shfl_sync(ALL_LANES, length, row) - first, TAIL_SUMS), x, from_lane(own, row));
-    for (int half = LANES / 2; half >= TAIL_ROWS; half /= 2)
+template <typename Entry>
+SHARED Vec3 add_head(Team team, View view, MatrixPart part, int rank, int length, Vector x, Vec3 own,
+                     Vec3 y) {
+    int lane = threadIdx.x % LANES;
+    if (part == PART_REMAINDER || rank >= team.resident_end)
+        return add_row<false, false>(y, reinterpret_cast<const Entry *>(part_at(view, part, rank, 0)) + lane,
+                                     view.batch->mesh.columns + static_cast<size_t>(rank) * LANES + lane,
+                                     length, x, own);
+    const int *at = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS<Entry>;
+    auto add = team.roomy ? add_row<true, true, Entry> : add_row<true, false, Entry>;
+    return add(y, reinterpret_cast<const Entry *>(at) + lane, at + RANK_WORDS<Entry> - LANES + lane, length,
+               x, own);
+}
+
+// `count` is the lane's share.
+template <typename Entry>
+SHARED Vec3 add_tail(View view, MatrixPart part, int slice, int count, Vector x, Vec3 own, Vec3 y) {
+    int lane = threadIdx.x % LANES;
+    Tail tail = tail_of(view, slice);
+    const Entry *values =
+        reinterpret_cast<const Entry *>(tail.blocks) + (part == PART_REMAINDER ? RANK_REALS : 0);
+    Vec3 sum = add_row<false, false>(vec3_zero(), values + lane, tail.columns + lane, count, x,
+                                     from_lane(own, lane / TAIL_SUMS));
+    for (int half = TAIL_SUMS / 2; half > 0; half /= 2)
         sum = add(sum, from_lane(sum, lane ^ half));
+    sum = from_lane(sum, lane * TAIL_SUMS);
     return lane < TAIL_ROWS ? add(y, sum) : y;
 }
 
+// Entries past a row's length are zero, so skipping them changes nothing.
 template <typename Entry>
 SHARED Vec3 multiply_row(Team team, View view, MatrixPart part, int slice, Vector x, Vec3 own, Vec3 y) {
-    int lane = threadIdx.x % LANES;
     // A warp's first slice is its only one on a small mesh, where waiting for these would show.
     bool first = slice == team.first_slice;
     int rank = first ? team.first_rank : __ldg(view.batch->mesh.rank_start + slice);
-    int length = first ? team.first_length : __ldg(view.batch->mesh.row_length + slice * LANES + lane);
-    if (part == PART_REMAINDER || rank >= team.resident_end)
-        return add_slice<false, false>(view, y, reinterpret_cast<const Entry *>(part_at(view, part, rank, 0)),
-                                       view.batch->mesh.columns + static_cast<size_t>(rank) * LANES, length,
-                                       x, own);
-    const int *at = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS<Entry>;
-    auto add = team.roomy ? add_slice<true, true, Entry> : add_slice<true, false, Entry>;
-    return add(view, y, reinterpret_cast<const Entry *>(at), at + RANK_WORDS<Entry> - LANES, length, x, own);
+    int length =
+        first ? team.first_length : __ldg(view.batch->mesh.row_length + slice * LANES + threadIdx.x % LANES);
+    int head = head_of(view, length);
+    y = add_head<Entry>(team, view, part, rank, min(length, head), x, own, y);
+    return lanes_any(length > head) ? add_tail<Entry>(view, part, slice, tail_share(length, head), x, own, y)
+                                    : y;
 }
 
 } // namespace

@@ -50,6 +50,7 @@ ChipPlaces chip_places(const Batch &batch, ArrayHome home, int blocks, size_t re
     if (home == ALL_ON_CHIP) {
         place(3 * real_size * batch.rows);
         at.vectors = place(16 * real_size * rows);
+        at.multipliers = place(batch.matrix.multipliers ? 3 * real_size * rows : 0);
         at.tags = place(sizeof(uint32_t) * rows);
         at.partials = place(CG_SUMS * sizeof(double) * slices);
     }
@@ -110,12 +111,16 @@ int warps_for(const Batch &batch, const TeamShape &shape, int items) {
                  : std::max(parts(items, shape.blocks), batch.implicit ? parts(items, LANES) : 1);
 }
 
+int most_crews(const Card &card, const KernelEntry &kernel) {
+    return (card.shared_bytes - RESERVED_SHARED_BYTES - kernel.law_bytes) / kernel.crew_bytes;
+}
+
 } // namespace
 
 // Once every processor has a tile. The digest check forces it through the variable.
-bool pays_to_tile(const Card &card, const Batch &batch) {
-    return batch.springs.tiles && !batch.scene.has_extras && !batch.constraints.owners &&
-           (batch.springs.tiles >= card.processors || getenv("SINEW_TILES"));
+bool pays_to_tile(const Card &card, const Batch &batch, const KernelEntry &kernel) {
+    return batch.springs.tiles && most_crews(card, kernel) > 0 && !batch.scene.has_extras &&
+           !batch.constraints.owners && (batch.springs.tiles >= card.processors || getenv("SINEW_TILES"));
 }
 
 TeamShape choose_team(const Card &card, const Batch &batch, const KernelEntry &kernel, int real_size) {
@@ -138,9 +143,10 @@ TeamShape choose_team(const Card &card, const Batch &batch, const KernelEntry &k
         share_memory(shape, batch, real_size, room);
     int most = batch.implicit ? solve_warps(shape.home) : kernel.max_threads / LANES;
     shape.threads = LANES * forced_number("SINEW_BLOCK_WARPS", warps_for(batch, shape, items), 1, most);
-    if (kernel.tile_bytes) {
-        shape.threads = parts(shape.threads, TILE_ROWS) * TILE_ROWS;
-        shape.shared_bytes = kernel.tile_bytes;
+    if (kernel.crew_bytes) {
+        int crews = std::min(parts(shape.threads, TILE_ROWS), most_crews(card, kernel));
+        shape.threads = crews * TILE_ROWS;
+        shape.shared_bytes = kernel.law_bytes + crews * kernel.crew_bytes;
     }
     return shape;
 }

@@ -22,15 +22,15 @@ __global__ void __launch_bounds__(THREADS<home>, 1)
         CgArrays arrays = batch_cg_arrays(view);
         __syncthreads(); // the last variant's are in use until here
         if (is_split(view))
-            load_resident<float>(team, view, shape);
+            prepare_product<float>(team, view, shape);
         else
-            load_resident<real>(team, view, shape);
-        view.control = keep_near(view.control);
-        arrays.settings = keep_near(arrays.settings);
+            prepare_product<real>(team, view, shape);
         if (home != STREAMED)
             move_motions(team, view, shape.chip, arrays.coarse);
         if (home == ALL_ON_CHIP)
             move_loads(view, shape.chip, arrays.coarse), move_vectors(team, view, shape.chip, arrays);
+        view.control = keep_near(view.control); // these two cannot be read until the barrier
+        arrays.settings = keep_near(arrays.settings);
         // On the chip, every block must have started before another writes to it.
         team_sync(team_or_block(team, home != ALL_ON_CHIP));
         cg_solve(team, view, arrays);
@@ -67,7 +67,7 @@ SHARED void team_publish_turned(Team team, real *triples, Mat3 turn, LaneVec3 pa
 
 SHARED Team team_or_block(Team team, bool apart) {
     if (apart)
-        team.kind = TEAM_BLOCK, team.from = 0, team.to = 1U << 31;
+        team.kind = TEAM_BLOCK, team.apart = true;
     return team;
 }
 
@@ -78,6 +78,17 @@ SHARED Team team_reversed(Team team) {
 
 SHARED bool team_on_chip(Team team) {
     return team.on_chip;
+}
+
+static __shared__ Recurrence parked[PARKING_PLACES];
+
+SHARED void team_park(Team, ParkingPlace place, const Recurrence *at) {
+    if (threadIdx.x == 0)
+        parked[place] = *at;
+}
+
+SHARED void team_fetch(Team, ParkingPlace place, Recurrence *at) {
+    *at = parked[place];
 }
 
 SHARED void team_store(Team team, Vector vector, int row, Vec3 value) {

@@ -28,13 +28,15 @@ constexpr unsigned ALL_LANES = 0xffffffff;
 struct Team {
     TeamKind kind;
     int block, blocks, warp;
+    bool apart;                       // the block takes all the items
     bool on_chip;                     // CG's arrays, or all the tiles at once, are in shared memory
     bool roomy;                       // a solve has few warps, with registers to spare
-    unsigned from, to;                // the block's share, in 2^-31 of the items
     int resident_offset;              // in words
     int resident_first, resident_end; // the ranks of the matrix that are in shared memory
     int first_slice, first_rank, first_length;
-    int first_rim_row; // that the thread fetches for its crew's first tile
+    int rim_row; // these three are for a crew that has one tile
+    bool on_border;
+    void *mail;
 };
 
 // A kernel that was launched early, to hide the time that a launch takes, must call this before it reads
@@ -46,13 +48,17 @@ SHARED void await_last_kernel() {
 #endif
 }
 
+// The ends of the block's share, in 2^-31 of the items. In registers they would be spilled, and each phase of
+// a solve would begin with a wait for the memory.
+static __shared__ unsigned share_bounds[2];
+
 SHARED Team team_of(const TeamShape &shape) {
     int block = blockIdx.x % shape.blocks;
-    auto place = [&](int k) {
-        return static_cast<unsigned>(((static_cast<uint64_t>(k) << 31) + shape.blocks - 1) / shape.blocks);
-    };
-    return {shape.kind, block, shape.blocks, static_cast<int>(threadIdx.x / LANES),
-            false,      false, place(block), place(block + 1)};
+    if (threadIdx.x < 2)
+        share_bounds[threadIdx.x] = static_cast<unsigned>(
+            ((static_cast<uint64_t>(block + threadIdx.x) << 31) + shape.blocks - 1) / shape.blocks);
+    __syncthreads();
+    return {shape.kind, block, shape.blocks, static_cast<int>(threadIdx.x / LANES)};
 }
 
 // The grid takes the variants in turn; smaller teams have one each.
@@ -61,7 +67,8 @@ SHARED Team team_of(const TeamShape &shape) {
          variant += gridDim.x / (shape).blocks)
 
 SHARED int share_start(Team team, int count, int ahead) {
-    return static_cast<int>(static_cast<uint64_t>(count) * (ahead ? team.to : team.from) >> 31);
+    return team.apart ? ahead * count
+                      : static_cast<int>(static_cast<uint64_t>(count) * share_bounds[ahead] >> 31);
 }
 
 SHARED void team_sync(Team team) {
@@ -98,7 +105,8 @@ SHARED int next_in_share(Team team, int item, int count) {
 
 template <typename Number> SHARED void expect_slice(const Number *array, int stride, int count, int slice) {
     constexpr int lines = sizeof(Number) / 4, per_line = LANES / lines;
-    int lane = threadIdx.x % LANES;
+    int lane = 0; // the compiler would else find the addresses once, and spill them
+    asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
     if (lane < count * lines)
         asm volatile("prefetch.global.L2 [%0];" ::"l"(
             array + (lane / lines * stride + slice * LANES + lane % lines * per_line)));

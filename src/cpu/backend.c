@@ -74,7 +74,14 @@ static int threads_for(const CpuBackend *cpu, const Batch *batch, int variants) 
                                                           : (int)worthwhile;
 }
 
-static void cpu_pass(Backend *backend, const Batch *batch, Pass pass, int items, int argument) {
+static void run_item(const CpuBackend *cpu, const Batch *batch, Pass pass, unsigned mask, int variant,
+                     int item, int argument) {
+    if (batch->round.controls[variant].todo & mask)
+        cpu->kernels.pass(batch, pass, variant, item, argument);
+}
+
+static void cpu_pass(Backend *backend, const Batch *batch, Pass pass, unsigned mask, int items,
+                     int argument) {
     const CpuBackend *cpu = (CpuBackend *)backend;
     if (is_assembly_by_rows(batch, pass))
         items = batch->slices;
@@ -82,12 +89,12 @@ static void cpu_pass(Backend *backend, const Batch *batch, Pass pass, int items,
     int threads = threads_for(cpu, batch, batch->variants);
     if (threads == 1) { // OpenMP would allocate a team even for one
         for (int64_t i = 0; i < count; i++)
-            cpu->kernels.pass(batch, pass, (int)(i / items), (int)(i % items), argument);
+            run_item(cpu, batch, pass, mask, (int)(i / items), (int)(i % items), argument);
         return;
     }
 #pragma omp parallel for schedule(static, 16) num_threads(threads)
     for (int64_t i = 0; i < count; i++)
-        cpu->kernels.pass(batch, pass, (int)(i / items), (int)(i % items), argument);
+        run_item(cpu, batch, pass, mask, (int)(i / items), (int)(i % items), argument);
 }
 
 static void run_in_turn(const Batch *batch, unsigned mask, TeamKernel *kernel, int worker, int workers) {

@@ -36,20 +36,9 @@ SHARED bool done_in_vectors(const Batch *batch, Pass which, int variant, int ite
     }
 PASSES(CPU_PASS)
 
-// Two long passes of check.h only repeat others, and share their code.
-#define ORIGINAL(pass) \
-    ((pass) == PASS_check_cells      ? PASS_evaluate_cells \
-     : (pass) == PASS_dilate_checked ? PASS_dilate_cells \
-                                     : (pass))
-
-#define CPU_PASS_ENTRY(name, mask, items, kinds) \
-    [PASS_##name] = {(mask), ORIGINAL(PASS_##name) == PASS_##name ? run_##name : NULL},
+#define CPU_PASS_ENTRY(name, mask, items, kinds) run_##name,
 
 void CPU_KERNEL(pass)(const Batch *batch, Pass which, int variant, int item, int argument) {
-    static const struct {
-        unsigned mask;
-        void (*run)(const Batch *, int, int, int);
-    } passes[] = { PASSES(CPU_PASS_ENTRY) };
-    if (batch->round.controls[variant].todo & passes[which].mask)
-        passes[ORIGINAL(which)].run(batch, variant, item, argument);
+    static void (*const passes[])(const Batch *, int, int, int) = { PASSES(CPU_PASS_ENTRY) };
+    passes[which](batch, variant, item, argument);
 }

@@ -37,7 +37,8 @@ SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vec
                            LaneVec3 *y) {
     (void)team;
     const int *lengths = view.batch->mesh.row_length + (size_t)slice * LANES;
-    int first = view.batch->mesh.rank_start[slice], head = head_length(view, lengths[0], lengths[TAIL_ROWS]);
+    int first = view.batch->mesh.rank_start[slice],
+        head = head_length(view.batch->matrix.is_large, lengths[0], lengths[TAIL_ROWS]);
     for (int k = 0, groups = TAIL_SUMS; k < head; k++) {
         while (lengths[(groups - 1) * TAIL_ROWS] <= k)
             groups--;
@@ -84,6 +85,14 @@ SHARED Team team_reversed(Team team) {
 SHARED bool team_on_chip(Team team) {
     (void)team;
     return false;
+}
+
+SHARED void team_park(Team team, ParkingPlace place, const Recurrence *at) {
+    (void)team, (void)place, (void)at;
+}
+
+SHARED void team_fetch(Team team, ParkingPlace place, Recurrence *at) {
+    (void)team, (void)place, (void)at;
 }
 
 SHARED void team_store(Team team, Vector vector, int row, Vec3 value) {

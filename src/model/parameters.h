@@ -104,7 +104,7 @@ struct Parameters {
     double *u, *v;            // [3][rows], at step 0
     Records settled;          // the state of the static run that found u, if contact had a part in it
     Spectrum spectrum;
-    bool multilevel, guesses, splits_matrix;
+    bool multilevel, block_jacobi, guesses, splits_matrix;
     bool damps_by_stiffness;
     bool supports_move, supports_turn;
     bool has_follower;       // a pressure that follows its faces

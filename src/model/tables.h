@@ -15,6 +15,16 @@
 // vectors on the CPU. Cells are taken LANES at a time too, in bundles.
 enum { LANES = 32 };
 
+// A slice's *tail* is the ranks that only its first few rows have, such as those of quadratic cells' corners.
+// In a large matrix each rank is a wait for the memory, so the lanes share a long one: each of those rows
+// gets a sum for every fourth rank.
+enum { TAIL_ROWS = 8, TAIL_SUMS = LANES / TAIL_ROWS };
+
+// The ranks before the tail, from the lengths of the first row and of the first that has no tail.
+SHARED int head_length(bool is_large, int longest, int shorter) {
+    return is_large && longest - shorter > 2 * TAIL_SUMS ? shorter : longest;
+}
+
 // A tile's springs name their other end by its place in the tile: its own rows, and then those of its rim.
 // A row's springs lie in packs, which a GPU loads at once.
 enum { TILE_SLICES = 8, TILE_ROWS = TILE_SLICES * LANES, TILE_SHIFT = 9, PACK_SPRINGS = 8 };

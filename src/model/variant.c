@@ -169,20 +169,36 @@ static double stiffness_weight(const VariantBuilder *builder) {
     return h * (h + damping);
 }
 
-// A multilevel iteration costs about two of Jacobi's, and wins once stiffness outweighs mass in the matrix.
-static bool wants_multilevel(const VariantBuilder *builder) {
+static bool stiffness_outweighs_mass(const VariantBuilder *builder) {
+    return builder->scene->solver.integrator == INTEGRATOR_STATIC ||
+           stiffness_weight(builder) * builder->parameters->spectrum.typical_square > 400;
+}
+
+static bool only_drapes(const VariantBuilder *builder) {
     const Scene *scene = builder->scene;
-    if (!may_use_multilevel(scene) || scene->solver.cg.preconditioner == PRECONDITIONER_MULTILEVEL)
-        return may_use_multilevel(scene);
-    bool stiff = scene->solver.integrator == INTEGRATOR_STATIC ||
-                 stiffness_weight(builder) * builder->parameters->spectrum.typical_square > 400;
-    // A sheet that drapes is in wrinkles and contacts, which the coarse levels know nothing of. They halve
-    // its iterations only from about 100 x 100 nodes on.
-    bool drapes = scene->obstacle_count && scene->solver.integrator != INTEGRATOR_STATIC &&
-                  builder->model->topology->rows < 100 * 100;
+    bool drapes = scene->obstacle_count && scene->solver.integrator != INTEGRATOR_STATIC;
     for (int b = 0; b < scene->body_count; b++)
         drapes &= builder->model->bodies[b].mesh.dimension < 3;
-    return stiff && !drapes && builder->model->topology->slices >= 4;
+    return drapes;
+}
+
+// A multilevel iteration costs about two of Jacobi's. A sheet that drapes is in wrinkles and contacts, which
+// the coarse levels know nothing of. They halve its iterations only from about 100 x 100 nodes on.
+static bool wants_multilevel(const VariantBuilder *builder) {
+    const Scene *scene = builder->scene;
+    const Topology *t = builder->model->topology;
+    if (!may_use_multilevel(scene) || scene->solver.cg.preconditioner == PRECONDITIONER_MULTILEVEL)
+        return may_use_multilevel(scene);
+    return stiffness_outweighs_mass(builder) &&
+           (only_drapes(builder) ? t->rows >= 100 * 100 : t->slices >= 4);
+}
+
+// `preconditioner: jacobi` means the diagonal, but shells cannot do with that.
+static bool wants_block_jacobi(const VariantBuilder *builder) {
+    const Scene *scene = builder->scene;
+    return !integrator_is_explicit(scene->solver.integrator) &&
+           (builder->model->topology->shells.facet_count || builder->parameters->multilevel ||
+            (may_use_multilevel(scene) && stiffness_outweighs_mass(builder) && only_drapes(builder)));
 }
 
 // Rounded entries make the matrix a little unsymmetric, which stalls CG on a slender body unless mass bounds
@@ -239,6 +255,7 @@ static void add_settings(VariantBuilder *builder) {
                              builder->first_contact_gauge,
                              builder->contact_gauges};
     p->multilevel = wants_multilevel(builder);
+    p->block_jacobi = wants_block_jacobi(builder);
     p->guesses = wants_guesses(builder);
     p->splits_matrix = wants_split_matrix(builder);
 }

@@ -14,13 +14,15 @@ typedef struct {
 
 #define QUEUE_PASS(name, mask, items, kinds) \
     if ((round->todo & (mask)) && (items) > 0) \
-        round->backend->pass(round->backend, batch, PASS_##name, items, argument);
+        round->backend->pass(round->backend, batch, PASS_##name, mask, items, argument);
 
 #define DEFINE_QUEUE(name, SEQUENCE) \
     static void name(const Round *round, int argument) { \
         const Batch *batch = round->batch; \
         SEQUENCE(QUEUE_PASS) \
     }
+
+#define WHOLE_CHECK(X) CHECK_PASSES(X, X)
 
 DEFINE_QUEUE(queue_motion, MOTION_PASSES)
 DEFINE_QUEUE(queue_tree, TREE_PASSES)
@@ -31,7 +33,7 @@ DEFINE_QUEUE(queue_projection, PROJECTION_PASSES)
 DEFINE_QUEUE(queue_elimination, ELIMINATION_PASSES)
 DEFINE_QUEUE(queue_inverse, INVERSE_PASSES)
 DEFINE_QUEUE(queue_update, UPDATE_PASSES)
-DEFINE_QUEUE(queue_check, CHECK_PASSES)
+DEFINE_QUEUE(queue_check, WHOLE_CHECK)
 DEFINE_QUEUE(queue_watch, WATCH_PASSES)
 DEFINE_QUEUE(queue_stress, STRESS_PASSES)
 

@@ -22,6 +22,14 @@ static void set_generalized_alpha(Control *control, double radius) {
                                        -f / (1 - f), smoothed, 0};
 }
 
+// A body that comes to rest without a load has ever smaller right-hand sides, until their products underflow.
+// One that is lost in the rounding of earlier ones counts as no smaller than that.
+static double least_rhs(const Stepper *stepper) {
+    double rounding =
+        stepper->variant->scene->solver.precision == PRECISION_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
+    return rounding * rounding * stepper->ledger.largest_rhs;
+}
+
 Control stepper_step_control(const Stepper *stepper, Integrator rule, double from, double to) {
     const SceneSolver *solver = &stepper->variant->scene->solver;
     double dt = (to - from) * stepper->variant->dt, per_time = rule == INTEGRATOR_STATIC    ? 0
@@ -30,6 +38,7 @@ Control stepper_step_control(const Stepper *stepper, Integrator rule, double fro
     Control control = {.iterated = steps_are_iterated(stepper->variant),
                        .trapezoidal = rule == INTEGRATOR_NEWMARK,
                        .multilevel = stepper->variant->parameters->multilevel,
+                       .block_jacobi = stepper->variant->parameters->block_jacobi,
                        .split = stepper->variant->parameters->splits_matrix,
                        .guesses = stepper->variant->parameters->guesses,
                        .first_step = stepper->ledger.step,
@@ -39,7 +48,8 @@ Control stepper_step_control(const Stepper *stepper, Integrator rule, double fro
                        .lead = dt,
                        .rates = {1, per_time, per_time * per_time, 0},
                        // Without inertia, a slack spring would leave the matrix singular.
-                       .spring_floor = rule == INTEGRATOR_STATIC ? 1e-6 : 0};
+                       .spring_floor = rule == INTEGRATOR_STATIC ? 1e-6 : 0,
+                       .newton.least_rhs = least_rhs(stepper)};
     if (rule == INTEGRATOR_NEWMARK)
         control.prediction = (Prediction){.acceleration = -1, .smoothed = -1};
     if (rule == INTEGRATOR_GENERALIZED_ALPHA)
@@ -133,6 +143,7 @@ void stepper_account(Stepper *stepper, double dt) {
     bool trapezoidal = stepper->control->trapezoidal;
     ledger->dissipated += dt * (is_second_order(stepper->newton.rule) ? (ledger->power + power) / 2 : power);
     ledger->power = power;
+    ledger->largest_rhs = real_max(stepper->outcome->cg.first_square, ledger->largest_rhs);
     ledger->work += totals[TOTAL_STEP_WORK];
     ledger->work += trapezoidal ? totals[TOTAL_CLOSING_WORK] // see contact_surplus
                                 : (totals[TOTAL_OPENING_WORK] + totals[TOTAL_CLOSING_WORK]) / 2;

@@ -14,6 +14,9 @@
     X(double, cg_worst_residual) \
     X(int64_t, newton_iterations) \
     X(int64_t, step_cuts) \
+    X(int64_t, halvings) /* that the next step starts with. These three: see newton/substep_size.c */ \
+    X(int64_t, pause) \
+    X(int64_t, next_pause) \
     X(double, smallest_j) \
     X(double, start_energy) \
     X(double, work) \
@@ -22,8 +25,9 @@
     X(double, power) \
     X(double, force_scale) /* this and the next are the largest squared norms so far */ \
     X(double, displacement_scale) \
-    X(double, second_share) /* the last substep's second correction, over its first */ \
-    X(double, third_share) \
+    X(double, largest_rhs)        /* likewise, of the first residuals of the steps' last solves */ \
+    X(double, second_share)       /* the last substep's second correction, over its first */ \
+    X(double, third_share)        /* or its third right-hand side, if that is more */ \
     X(int64_t, fresh_iterations)  /* of the first solves since the preconditioner was built */ \
     X(int64_t, fresh_halvings)    /* of their residuals' squares */ \
     X(int64_t, wasted_iterations) /* of later ones, beyond that pace */ \
@@ -108,12 +112,14 @@ typedef struct {
     int leaps;  // that are left
     int stalls; // iterations since the slope last fell well below its least
 
-    double least_slope; // of the corrections so far
-    double smallest_j;  // of the last iterate
-    double last_length; // of the correction before the present one
-    double lengths[3];  // of the first corrections
-    double first_rhs;   // squared
+    double least_slope;          // of the corrections so far
+    double smallest_j;           // of the last iterate
+    double last_length;          // of the correction before the present one
+    double lengths[3];           // of the first corrections
+    double first_rhs, third_rhs; // squared
     double residual, goal;
+    double last_residual; // that the present correction is for
+    bool assembled;       // whether its matrix was new
     NewtonContact contact;
     // Of the present correction:
     double share, slope; // that the trial state has; of the energy along it, at its start

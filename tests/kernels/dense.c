@@ -149,10 +149,23 @@ static Level level_of(const Dense *dense, const int *slice_start, int aggregates
     return level;
 }
 
+// By the row's block or its diagonal, in place.
+static void solve_row(const Dense *dense, int first, double *r) {
+    double block[9];
+    for (int k = 0; k < 9; k++) {
+        int i = first + k / 3, j = first + k % 3;
+        bool counts = !dense->held[i] && !dense->held[j] && (i == j || parameters_of(dense)->block_jacobi);
+        block[k] = counts ? dense->matrix[(size_t)i * dense->size + j] : i == j;
+    }
+    solve_in_place(block, r, 3);
+    for (int k = 0; k < 3; k++)
+        r[k] = dense->held[first + k] ? 0 : r[k];
+}
+
 static double *precondition(const Dense *dense, const Level *levels, int level_count, const double *r) {
     double *z = NUMBERS(dense->size);
-    for (int i = 0; i < dense->size; i++)
-        z[i] = dense->held[i] ? 0 : r[i] / dense->matrix[(size_t)i * dense->size + i];
+    for (int first = 0; first < dense->size; first += 3)
+        solve_row(dense, first, memcpy(z + first, r + first, 3 * sizeof *r));
     for (const Level *level = levels; level < levels + level_count; level++) {
         int n = level->count;
         double *motion = NUMBERS(n);
@@ -205,6 +218,10 @@ double *kernel_cg(const Dense *dense, const double *load, int iterations) {
     write_vector(dense, simulation->batch.state.residual, load);
     run_todo(simulation, DO_SOLVE);
     return read_scratch(dense, CG_X);
+}
+
+double *kernel_preconditioned(const Dense *dense) {
+    return read_scratch(dense, CG_Z);
 }
 
 double *kernel_residual(const Dense *dense) {

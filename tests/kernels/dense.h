@@ -33,6 +33,7 @@ double *dense_cg(const Dense *dense, const double *load, int iterations);
 // The kernels' solution for the load, after at most so many iterations. Every variant solves.
 double *kernel_cg(const Dense *dense, const double *load, int iterations);
 double *kernel_residual(const Dense *dense);
+double *kernel_preconditioned(const Dense *dense); // of that residual, unless a GPU has kept it on the chip
 
 // |a - b| / |b|
 double relative_error(const Dense *dense, const double *a, const double *b);

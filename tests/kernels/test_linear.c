@@ -59,6 +59,46 @@ DEVICE_TEST(linear, three_levels_add_each_slices_solve_too) {
     check_iterations("solver.cg.preconditioner=multilevel");
 }
 
+// A draping sheet of this size has no coarse levels, and a turned one has blocks that are far from diagonal.
+DEVICE_TEST(linear, a_sheet_has_block_jacobi) {
+    const char *changes =
+        ".mesh={sheet: {size: [1, 1], cells: [11, 9]}, rotate: {axis: [1, 2, 3], degrees: 50}}; "
+        ".material={model: springs, stiffness: 900, mass: 1}; "
+        "obstacles.floor.plane={point: [0, -9, 0], normal: [0, 1, 0]}";
+    const Batch *batch = &assembled(changes).simulation->batch;
+    cr_assert(batch->matrix.pivots && !batch->coarse.groups);
+    for_each_team(check_iterations, changes);
+}
+
+// Too large for a dense matrix. With mass alone, each level finds a rigid motion exactly from its load, so
+// the preconditioner gives that motion times the sum of their weights.
+DEVICE_TEST(linear, four_levels_add_each_clusters_solve_too) {
+    Simulation *simulation = rig_start(BAR, "solver.cg.preconditioner=multilevel; .supports=null; "
+                                            ".mesh={sheet: {size: [1, 1], cells: [500, 500]}}; "
+                                            ".material={model: springs, stiffness: 1e-20, mass: 1}")
+                                 ->simulation;
+    cr_assert_gt(simulation->batch.coarse.clusters, simulation->batch.coarse.groups);
+    run_todo(simulation, DO_EVALUATE | DO_ASSEMBLE | DO_COARSEN);
+    const Topology *t = simulation->model->topology;
+    const double *mass = simulation->members->stepper.variant->parameters->mass, dt = 0.1;
+    Dense sparse = {simulation, .size = 3 * t->rows};
+    double *load = POOL_NEW(&test_pool, double, sparse.size),
+           *motion = POOL_NEW(&test_pool, double, sparse.size);
+    for (int i = 0; i < sparse.size; i++) {
+        Vec3 place = vec3(t->rest[i / 3], t->rest[t->rows + i / 3], t->rest[2 * t->rows + i / 3]);
+        double part = t->row_length[i / 3]
+                          ? component(add(vec3(0.1, -0.2, 0.3), cross(vec3(3, 1, -2), place)), i % 3)
+                          : 0;
+        load[i] = mass[i / 3] / (dt * dt) * part;
+        motion[i] = (1 + 0.6 + 0.6 + 1) * part;
+    }
+    kernel_cg(&sparse, load, 0);
+    double *z = kernel_preconditioned(&sparse);
+    for (int i = 0; i < sparse.size; i++)
+        z[i] = t->row_length[i / 3] ? z[i] : 0;
+    EXPECT_BELOW(relative_error(&sparse, z, motion), 1e-4, "the preconditioned load");
+}
+
 DEVICE_TEST(linear, a_converged_solve_has_a_true_residual_within_the_tolerance) {
     Dense dense = assembled("solver.cg.preconditioner=multilevel; solver.cg.tolerance=1e-9");
     const double *load = random_load(&dense), *x = kernel_cg(&dense, load, 1000);

@@ -151,3 +151,22 @@ Test(integrators, report_an_unconverged_start_of_newmark) {
                                            "mass: consistent, cg: {max_iterations: 2}}");
     cr_expect(strstr(reason, "step 0: CG did not converge"), "%s", reason);
 }
+
+// Each step takes most of what is left of its motion, which would underflow long before the end.
+DEVICE_TEST(integrators, a_body_without_a_load_comes_to_rest) {
+    const char *scene = "time: {dt: 1, steps: 300}\n"
+                        "bodies:\n"
+                        "  b:\n"
+                        "    mesh: {box: {size: [0.1, 0.1, 0.4], cells: [1, 1, 4]}}\n"
+                        "    material: {model: corotational, young: 1.0e+6, poisson: 0.3, density: 1000}\n"
+                        "    supports: {zmin: {fix: xyz}}\n"
+                        "    initial: {velocity: [0, 0.01, 0]}\n"
+                        "    probes: [zmax]\n";
+    const char *ways[] = {"solver.precision=f32", "solver.precision=f64",
+                          "solver.precision=f32; solver.newton={}", "solver.newton={}"};
+    for (int i = 0; i < COUNT_OF(ways); i++) {
+        Rig *rig = rig_run(scene, ways[i]);
+        cr_expect_null(rig_progress(rig).reason, "%s", ways[i]);
+        EXPECT_NEAR(rig_column(rig, "b.zmax.uy"), 0, 1e-12, ways[i]);
+    }
+}

@@ -98,7 +98,7 @@ SHARED_COLD bool search_explicitly(Corrector *k, bool renews) {
             raise_flag(&k->flags->deep, k->stamp);
         if (!renews)
             continue;
-        find_face_constraints(k->view, bundle, 0);
+        renew_faces(k->view, bundle * LANES, LANES);
         if (enlist_constraints(k->view, bundle))
             raise_flag(&k->flags->acting, k->stamp);
     }

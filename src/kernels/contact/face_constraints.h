@@ -143,15 +143,22 @@ SHARED void renew_estimates(View view, int vertex) {
     }
 }
 
-SHARED void find_face_constraints(View view, int bundle, int argument) {
-    (void)argument;
+// Of `count` vertices from the first, with a lane for each.
+SHARED void renew_faces(View view, int first, int count) {
     FOR_LANES (lane) {
-        int vertex = bundle * LANES + lane;
-        if (vertex < view.batch->surface.meeting_vertices && keeps_overlaps(view))
+        int vertex = first + lane;
+        if (lane >= count || vertex >= view.batch->surface.meeting_vertices)
+            continue;
+        if (keeps_overlaps(view))
             renew_estimates(view, vertex);
-        else if (vertex < view.batch->surface.meeting_vertices)
+        else
             renew_vertex(view, vertex);
     }
+}
+
+SHARED void find_face_constraints(View view, int item, int argument) {
+    (void)argument;
+    renew_faces(view, item * view.batch->surface.vertices_an_item, view.batch->surface.vertices_an_item);
 }
 
 #endif

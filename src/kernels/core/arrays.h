@@ -103,7 +103,6 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     ITEMS(uint32_t, entries, COMMON, t->springs ? b->mesh.entries : 0, t->springs) \
     ITEMS(uint16_t, tile_entries, COMMON, (size_t)t->packs * t->rows * PACK_SPRINGS, t->tile_springs) \
     ITEMS(int, rims, COMMON, (size_t)t->tiles * t->rim_stride, t->rims) \
-    ITEMS(int, stages_done, SCRATCH, t->tiles ? t->slices : 0, NULL) /* by each slice, in one call */ \
     REALS(carried, SCRATCH, t->springs && m->may_iterate ? b->mesh.entries : 0, NULL) /* tensions */ \
     REALS(laws, CONSTANT, SPRING_LAW_SIZE * b->springs.law_count, p->spring_laws)
 
@@ -174,8 +173,6 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     REALS(values, SCRATCH, 3 * (size_t)t->shells.facet_count * FACET_TRIPLES, NULL) \
     REALS(side_blocks, SCRATCH, b->implicit * 27 * (size_t)t->shells.facet_count, NULL) \
     REALS(bend_slopes, SCRATCH, b->implicit && t->shells.hinge_count ? 9 * (size_t)t->shells.member_count : 0, NULL) \
-    NODAL(pivots, SCRATCH, b->implicit && t->shells.facet_count, NULL) /* these two: see linear/block_jacobi.h */ \
-    NODAL(multipliers, SCRATCH, b->implicit && t->shells.facet_count, NULL) \
     REALS(carried, SCRATCH, m->may_iterate * 3 * (size_t)t->shells.facet_count, NULL)
 
 // Loads and prescribed motions.
@@ -206,6 +203,8 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     NUMBER(bool, bodies_touch, t->surface.bodies_touch) \
     NUMBER(int, levels, t->surface.levels) \
     NUMBER(int, meeting_vertices, b->surface.bodies_touch * b->surface.vertex_count) /* that can meet a body */ \
+    /* A warp waits for its slowest lane, so while a GPU has warps to spare each takes only a few. */ \
+    NUMBER(int, vertices_an_item, b->surface.meeting_vertices > 16384 ? LANES : LANES / 4) \
     NUMBER(int, meeting_faces, b->surface.bodies_touch * t->surface.face_count) \
     ITEMS(SurfaceVertex, vertices, COMMON, b->surface.vertex_count, t->surface.vertices) \
     ITEMS(Primitive, primitives, COMMON, b->surface.meeting_vertices + b->surface.leaf_count, t->surface.primitives) \
@@ -328,10 +327,15 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     ITEMS(uint32_t, queue, COMMON, t->queued, t->queue) \
     NUMBER(bool, split, p->splits_matrix) /* see linear/entries.h */ \
     REALS(blocks, SCRATCH, b->implicit * 9 * b->mesh.entries, NULL) /* [ranks][9][LANES] */ \
+    NUMBER(int, tail_ranks, t->tail_ranks) \
+    ITEMS(int, tail_start, COMMON, t->tail_ranks ? t->slices : 0, t->tail_start) /* see cuda/tails.cuh */ \
+    REALS(tails, SCRATCH, (size_t)t->tail_ranks * 10 * LANES, NULL) \
     NODAL(corrected_for, SCRATCH, b->matrix.split, NULL) /* the part of CG's x whose remainders r has */ \
     REALS(own, SCRATCH, b->implicit * t->rows, NULL) \
     REALS(extra, SCRATCH, m->may_iterate && (p->has_follower || t->free_count) ? 9 * (size_t)t->rows : 0, NULL) \
     NODAL(inverse_diagonal, SCRATCH, b->implicit, NULL) \
+    NODAL(pivots, SCRATCH, p->block_jacobi, NULL) /* these two: see linear/jacobi.h */ \
+    NODAL(multipliers, SCRATCH, p->block_jacobi, NULL) \
     ITEMS(double, cg_partials, SCRATCH, b->implicit * CG_SUMS * t->slices, NULL)
 
 // What CG starts from; see kernels/linear/cg_guess.h.
@@ -343,16 +347,21 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     ITEMS(double, partials, SCRATCH, b->guess.kept * GUESS_SUMS * (size_t)t->slices, NULL) \
     ITEMS(double, sums, SCRATCH, b->guess.kept * GUESS_SUMS, NULL)
 
-// The multilevel preconditioner. It has a middle level only if its groups are larger than slices.
+// The multilevel preconditioner. It has a middle level only if its groups are larger than slices, and clusters
+// only if they are far larger.
 #define COARSE_TABLE(NUMBER, NODAL, REALS, ITEMS) \
     NUMBER(int, groups, p->multilevel * t->groups) \
     NUMBER(int, stride, PIECES(b->coarse.groups * RIGID_MODES, 4 * LANES) * 4 * LANES) \
     NUMBER(int, middle, b->coarse.groups && b->coarse.groups < t->slices ? t->slices : 0) \
+    NUMBER(int, clusters, p->multilevel * t->clusters) \
+    ITEMS(int, cluster_start, COMMON, b->coarse.clusters ? t->clusters + 1 : 0, t->cluster_start) \
+    ITEMS(int, slice_cluster, COMMON, b->coarse.clusters ? t->slices : 0, t->slice_cluster) \
     ITEMS(int, group_start, COMMON, p->multilevel * (t->groups + 1), t->group_start) \
     ITEMS(int, slice_group, COMMON, p->multilevel * t->slices, t->slice_group) \
     REALS(built_frames, CACHED("frames"), p->multilevel * 9 * t->slices, NULL) /* a slice's turn at the build */ \
     REALS(levers, CACHED("levers"), p->multilevel * 3 * t->slices, NULL)       /* its place in its group then */ \
     REALS(slice_inverses, CACHED("slice_inverses"), p->multilevel * 36 * (size_t)b->coarse.middle, NULL) \
+    REALS(cluster_inverses, CACHED("cluster_inverses"), p->multilevel * 36 * (size_t)t->clusters, NULL) \
     ITEMS(float, inverse, CACHED("coarse_inverse"), p->multilevel * t->groups * RIGID_MODES * b->coarse.stride, NULL) \
     REALS(frames, SCRATCH, p->multilevel * 9 * t->slices, NULL)                /* its turn since the build */ \
     NODAL(arms, SCRATCH, p->multilevel, NULL) /* a row's place from the first of its slice */ \
@@ -361,6 +370,8 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
     ITEMS(double, panels, SCRATCH, 2 * RIGID_MODES * b->coarse.stride, NULL) \
     ITEMS(double, floors, SCRATCH, b->coarse.stride, NULL) \
     REALS(slice_loads, SCRATCH, p->multilevel * 2 * RIGID_MODES * t->slices, NULL) /* of CG's r, then of its s */ \
+    REALS(slice_motions, SCRATCH, RIGID_MODES * (size_t)b->coarse.middle, NULL) \
+    REALS(cluster_motions, SCRATCH, RIGID_MODES * b->coarse.clusters, NULL) \
     REALS(load, SCRATCH, b->coarse.stride, NULL) \
     REALS(motion, SCRATCH, b->coarse.stride, NULL)
 

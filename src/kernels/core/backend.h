@@ -33,7 +33,7 @@ struct Backend {
     // Within the device. The pieces go `to_pitch` apart.
     void (*copy)(Backend *backend, void *to, size_t to_pitch, const void *from, Pieces pieces);
     void (*download)(Backend *backend, void *to, const void *from, Pieces pieces);
-    void (*pass)(Backend *backend, const Batch *batch, Pass pass, int items, int argument);
+    void (*pass)(Backend *backend, const Batch *batch, Pass pass, unsigned mask, int items, int argument);
     void (*solve)(Backend *backend, const Batch *batch);
     void (*explicit_steps)(Backend *backend, const Batch *batch);
     // Charges the work since the last mark to a phase, or to none if that is PHASE_COUNT.

@@ -83,13 +83,14 @@ typedef struct {
 
 typedef struct {
     unsigned todo;
-    bool iterated;    // Newton's method: exact tangents, and damping by the rate of strain
-    bool multilevel;  // else Jacobi
-    bool split;       // the matrix; see linear/entries.h
-    bool guesses;     // a step's first solve starts from the last steps' solutions
-    bool trapezoidal; // the step follows Newmark's rule
-    int steps;        // of DO_EXPLICIT, from first_step
-    int substeps;     // into which those are split, until the next look at the stiffness
+    bool iterated;     // Newton's method: exact tangents, and damping by the rate of strain
+    bool multilevel;   // else Jacobi
+    bool block_jacobi; // else by the diagonal
+    bool split;        // the matrix; see linear/entries.h
+    bool guesses;      // a step's first solve starts from the last steps' solutions
+    bool trapezoidal;  // the step follows Newmark's rule
+    int steps;         // of DO_EXPLICIT, from first_step
+    int substeps;      // into which those are split, until the next look at the stiffness
     int64_t first_step;
     double time, dt;
     double elapsed; // since the cells' history: dt within a step, and else 0

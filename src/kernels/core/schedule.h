@@ -58,7 +58,8 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
     X(advance_outline, DO_SEARCH, OUTLINE_BUNDLES, ONE_KIND) \
     X(advance_obstacles, DO_SEARCH, batch->contact.obstacle_count, ONE_KIND) \
     X(find_overlaps, DO_FACES, PIECES(batch->surface.meeting_faces, LANES), ONE_KIND) \
-    X(find_face_constraints, DO_FACES, VERTEX_BUNDLES, ONE_KIND) \
+    X(find_face_constraints, DO_FACES, \
+      PIECES(batch->surface.meeting_vertices, batch->surface.vertices_an_item), ONE_KIND) \
     X(count_constraints, DO_INDEX, OWNER_BUNDLES, ONE_KIND) \
     X(place_constraints, DO_INDEX, OWNER_BUNDLES > 0, ONE_KIND) \
     X(list_constraints, DO_INDEX, OWNER_BUNDLES, ONE_KIND) \
@@ -94,14 +95,13 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
     X(assemble_rolling, DO_ASSEMBLE, \
       batch->outline.piece_count > batch->outline.point_count ? batch->mesh.ranks : 0, ONE_KIND) \
     X(assemble_diagonal, DO_ASSEMBLE, batch->slices, ONE_KIND) \
-    X(factor_blocks, DO_ASSEMBLE, SHELL_SLICES, ONE_KIND) \
     X(follow_slices, DO_ASSEMBLE, batch->coarse.groups ? batch->slices : 0, ONE_KIND)
 
 #define PROJECTION_PASSES(X) \
     X(clear_coarse, DO_COARSEN, COARSE_ROWS, ONE_KIND) \
     X(link_groups, DO_COARSEN, batch->slices, ONE_KIND) \
     X(project_groups, DO_COARSEN, batch->coarse.groups *COARSE_ROWS, ONE_KIND) \
-    X(invert_slices, DO_COARSEN, batch->coarse.middle, ONE_KIND) \
+    X(invert_aggregates, DO_COARSEN, batch->coarse.middle + batch->coarse.clusters, ONE_KIND) \
     X(find_floors, DO_COARSEN, batch->coarse.groups, ONE_KIND)
 
 // Once for each group, which is their argument.
@@ -134,13 +134,14 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
     X(read_gauges, DO_GAUGE, batch->gauges.most, ONE_KIND) \
     X(read_clamps, DO_GAUGE, batch->shells.clamp_count ? batch->gauges.most : 0, ONE_KIND)
 
-// After the totals of a linearised step, since the cells overwrite their parts of those.
-#define CHECK_PASSES(X) \
-    X(dilate_checked, DO_CHECK, MIXED_BUNDLES, TISSUE_APART) \
-    X(average_checked, DO_CHECK, PATCH_BUNDLES, ONE_KIND) \
-    X(check_cells, DO_CHECK, batch->cells.bundles, EACH_KIND) \
+// After the totals of a linearised step, since the cells overwrite their parts of those. It runs some passes
+// AGAIN, under another mask.
+#define CHECK_PASSES(X, AGAIN) \
+    AGAIN(dilate_cells, DO_CHECK, MIXED_BUNDLES, TISSUE_APART) \
+    AGAIN(average_patches, DO_CHECK, PATCH_BUNDLES, ONE_KIND) \
+    AGAIN(evaluate_cells, DO_CHECK, batch->cells.bundles, EACH_KIND) \
     X(check_rows, DO_CHECK, batch->slices, TISSUE_APART) \
-    X(add_checked_subtotals, DO_CHECK, TOTAL_COUNT * batch->totals.subtotal_count, ONE_KIND) \
+    AGAIN(add_subtotals, DO_CHECK, TOTAL_COUNT * batch->totals.subtotal_count, ONE_KIND) \
     X(add_checked_totals, DO_CHECK, TOTAL_COUNT, ONE_KIND)
 
 // After the steps of the round, whose greatest count is their argument.
@@ -169,11 +170,13 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
     X(add_vectors, ~0U, batch->algebra.to.count * batch->slices, ONE_KIND) \
     X(weigh_vectors, ~0U, batch->algebra.to.count * batch->slices, ONE_KIND)
 
+#define NO_PASS(name, mask, items, kinds)
+
 // clang-format off
 #define PASSES(X) \
     MOTION_PASSES(X) TREE_PASSES(X) CONSTRAINT_PASSES(X) \
     FORCE_PASSES(X) ASSEMBLY_PASSES(X) PROJECTION_PASSES(X) ELIMINATION_PASSES(X) INVERSE_PASSES(X) \
-    UPDATE_PASSES(X) CHECK_PASSES(X) WATCH_PASSES(X) STRESS_PASSES(X) ALGEBRA_PASSES(X)
+    UPDATE_PASSES(X) CHECK_PASSES(X, NO_PASS) WATCH_PASSES(X) STRESS_PASSES(X) ALGEBRA_PASSES(X)
 // clang-format on
 
 #define PASS_ENUMERATOR(name, mask, items, kinds) PASS_##name,

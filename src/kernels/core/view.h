@@ -237,6 +237,8 @@ typedef struct {
     real mass[LANE_SLOTS];
     uint32_t tags[LANE_SLOTS];
     int body;
+    double drag;            // the body's damping by mass
+    int logged[LANE_SLOTS]; // in an explicit step; see find_log_places
     LaneVec3 momentum;
     LaneVec3 internal;       // elastic, damping and contact
     LaneVec3 applied;        // gravity and loads

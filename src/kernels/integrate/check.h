@@ -7,18 +7,6 @@
 #include "kernels/terms/cell_pressures.h"
 #include "kernels/terms/terms.h"
 
-SHARED void dilate_checked(View view, int bundle, int argument) {
-    dilate_cells(view, bundle, argument);
-}
-
-SHARED void average_checked(View view, int bundle, int argument) {
-    average_patches(view, bundle, argument);
-}
-
-SHARED void check_cells(View view, int bundle, int argument) {
-    evaluate_cells(view, bundle, argument);
-}
-
 // The cells' forces still have their lead, which TOTAL_LEAD_POWER takes out again. What CG has left, and what
 // the supports balance, is no fault of the linearisation.
 SHARED void check_rows(View view, int slice, int argument) {
@@ -41,10 +29,6 @@ SHARED void check_rows(View view, int slice, int argument) {
     }
     publish_sum(view, TOTAL_DEFECT, slice, defect);
     publish_sum(view, TOTAL_END_KINETIC, slice, kinetic);
-}
-
-SHARED void add_checked_subtotals(View view, int item, int argument) {
-    add_subtotals(view, item, argument);
 }
 
 SHARED void add_checked_totals(View view, int total, int argument) {

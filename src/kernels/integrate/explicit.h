@@ -189,41 +189,68 @@ SHARED void accelerate(const Stage *stage, bool rk4, const RowForces *forces, La
     }
 }
 
-SHARED void advance_rows(View view, const Stage *stage, int slice, RowForces *forces) {
+SHARED bool logs_forces(View view, const Stage *stage) {
+    return view.batch->force_log.held && stage->opens_step;
+}
+
+// After load_rows: what is needed only once the forces are found. A GPU would else wait for it then.
+SHARED void look_ahead(View view, const Stage *stage, int slice, RowForces *forces) {
+    find_drag(view, forces);
+    if (logs_forces(view, stage))
+        find_log_places(view, slice, forces);
+}
+
+typedef struct {
+    OwnState next;
+    real work[LANE_SLOTS];
+} RowStep;
+
+SHARED RowStep step_rows(View view, const Stage *stage, int slice, const RowForces *forces) {
     bool rk4 = view.batch->integrator == INTEGRATOR_RK4;
     LaneVec3 a;
-    real work[LANE_SLOTS];
-    if (view.batch->force_log.held && stage->opens_step)
-        log_held_rows(view, stage->step, slice, forces);
-    accelerate(stage, rk4, forces, &a, work);
-    OwnState next = forces->own;
+    RowStep step;
+    accelerate(stage, rk4, forces, &a, step.work);
+    step.next = forces->own;
     if (!stage->first)
         FOR_LANES (lane) {
-            lane_set(&next.u, lane, load(stage->base_u, slice * LANES + lane));
-            lane_set(&next.v, lane, load(stage->base_v, slice * LANES + lane));
+            lane_set(&step.next.u, lane, load(stage->base_u, slice * LANES + lane));
+            lane_set(&step.next.v, lane, load(stage->base_v, slice * LANES + lane));
         }
     if (rk4 && stage->last)
-        rk4_update(view, stage, slice, &forces->own.v, &a, &next);
+        rk4_update(view, stage, slice, &forces->own.v, &a, &step.next);
     else
-        simple_update(view, stage, &forces->own.v, &a, &next);
+        simple_update(view, stage, &forces->own.v, &a, &step.next);
     if (has_contact(view) && view.batch->integrator == INTEGRATOR_FORWARD_EULER)
-        hasten_contacts(view, stage, slice, &a, &next);
+        hasten_contacts(view, stage, slice, &a, &step.next);
     if (has_loads(view))
-        prescribe(view, stage, slice, &next.u, &next.v, work);
+        prescribe(view, stage, slice, &step.next.u, &step.next.v, step.work);
+    return step;
+}
+
+SHARED void keep_rows(View view, const Stage *stage, int slice, RowForces *forces, RowStep *step) {
     FOR_LANES (lane) {
-        store(stage->next_u, slice * LANES + lane, lane_get(&next.u, lane));
-        store(stage->next_v, slice * LANES + lane, lane_get(&next.v, lane));
+        store(stage->next_u, slice * LANES + lane, lane_get(&step->next.u, lane));
+        store(stage->next_v, slice * LANES + lane, lane_get(&step->next.v, lane));
     }
-    real gained = lanes_sum(work), lost = stage->weight * lanes_sum(forces->power);
+    if (logs_forces(view, stage))
+        log_held_rows(view, stage->step, forces);
+    real gained = lanes_sum(step->work), lost = stage->weight * lanes_sum(forces->power);
     accumulate(partials_of(view, TOTAL_RUN_WORK) + slice, (double)gained);
     accumulate(partials_of(view, TOTAL_RUN_LOSS) + slice, (double)lost);
     if (stage->last)
-        check_health(view, stage, slice, &next.v);
+        check_health(view, stage, slice, &step->next.v);
+}
+
+SHARED void advance_rows(View view, const Stage *stage, int slice, RowForces *forces) {
+    RowStep step = step_rows(view, stage, slice, forces);
+    keep_rows(view, stage, slice, forces, &step);
 }
 
 SHARED void stage_rows(View view, const Stage *stage, int slice) {
     RowForces forces;
-    terms_forces(view, stage->state, slice, &forces);
+    load_rows(view, stage->state, slice, &forces);
+    look_ahead(view, stage, slice, &forces);
+    add_terms(view, stage->state, slice, &forces);
     advance_rows(view, stage, slice, &forces);
 }
 

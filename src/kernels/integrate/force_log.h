@@ -20,14 +20,23 @@ SHARED double *logged_readings(View view, int step, int gauge) {
     return OWN(view, force_log.readings) + first * GAUGE_READINGS;
 }
 
-SHARED void log_held_rows(View view, int step, int slice, const RowForces *forces) {
-    uint32_t tags = 0;
+// One more than each row's place in the log, or 0. Tiles are short of bandwidth, and look only for the rows
+// that are held.
+SHARED void find_log_places(View view, int slice, RowForces *forces) {
     FOR_LANES (lane)
-        tags |= forces->tags[SLOT(lane)];
-    if (!lanes_any(tags & TAG_AXES))
+        forces->logged[SLOT(lane)] = !view.tiled || forces->tags[SLOT(lane)] & TAG_AXES
+                                         ? OWN(view, force_log.places)[slice * LANES + lane]
+                                         : 0;
+}
+
+SHARED void log_held_rows(View view, int step, const RowForces *forces) {
+    int any = 0;
+    FOR_LANES (lane)
+        any |= forces->logged[SLOT(lane)];
+    if (!any)
         return;
     FOR_LANES (lane) {
-        int place = OWN(view, force_log.places)[slice * LANES + lane] - 1;
+        int place = forces->logged[SLOT(lane)] - 1;
         if (place < 0)
             continue;
         store(logged_rows(view, step, LOGGED_FORCE), place,

@@ -6,10 +6,10 @@
 #ifndef SINEW_KERNELS_LINEAR_CG_H
 #define SINEW_KERNELS_LINEAR_CG_H
 
-#include "kernels/linear/block_jacobi.h"
 #include "kernels/linear/cg_couplings.h"
 #include "kernels/linear/cg_guess.h"
 #include "kernels/linear/cg_remainders.h"
+#include "kernels/linear/jacobi.h"
 #include "kernels/linear/multilevel.h"
 
 SHARED void cg_clear(const Cg *cg, int slice) {
@@ -95,20 +95,13 @@ SHARED void cg_find_direction(const Cg *cg, real last_alpha, real beta) {
 }
 
 // Stores z, and the slice's shares of r . r and r . z.
-SHARED void cg_precondition(const Cg *cg, int slice, const LaneVec3 *r, const LaneVec3 *coarse) {
+SHARED void cg_precondition(const Cg *cg, int slice, const LaneVec3 *r, const LaneVec3 *coarse, bool blocks) {
     CgArrays at = cg->at;
     double square[LANE_SLOTS], preconditioned[LANE_SLOTS];
-    LaneVec3 smoothed;
-    if (has_block_jacobi(cg->view)) {
-        FOR_LANES (lane)
-            lane_set(&smoothed, lane, solve_block(cg->view, slice * LANES + lane, lane_get(r, lane)));
-    } else {
-        FOR_LANES (lane)
-            lane_set(&smoothed, lane,
-                     multiply_each(load(at.inverse_diagonal, slice * LANES + lane), lane_get(r, lane)));
-    }
     FOR_LANES (lane) {
-        Vec3 r_row = lane_get(r, lane), z = lane_get(&smoothed, lane);
+        Vec3 r_row = lane_get(r, lane), pivots = load(at.pivots, slice * LANES + lane);
+        Vec3 z = blocks ? solve_block(pivots, load(at.multipliers, slice * LANES + lane), r_row)
+                        : multiply_each(pivots, r_row);
         if (coarse)
             z = add(lane_get(coarse, lane), z);
         team_store(cg->team, at.z, slice * LANES + lane, z);
@@ -125,23 +118,25 @@ SHARED void cg_descend(const Cg *cg, int slice, real alpha, bool multilevel) {
     Vector arms = at.coarse.arms;
     int next = team_on_chip(cg->team) ? -1 : next_in_share(cg->team, slice, cg->view.batch->slices);
     if (next >= 0) {
-        expect_vector(at.r, next), expect_vector(at.s, next), expect_vector(at.inverse_diagonal, next);
+        expect_vector(at.r, next), expect_vector(at.s, next), expect_vector(at.pivots, next);
         if (multilevel)
-            expect_vector(arms, next);
+            expect_vector(arms, next), expect_vector(at.multipliers, next);
     }
     LaneVec3 residual, coarse;
     FOR_LANES (lane)
         lane_set(&residual, lane,
                  add_scaled(load(at.r, slice * LANES + lane), -alpha, load(at.s, slice * LANES + lane)));
     if (multilevel) {
-        RigidModes motion = slice_motion(cg, slice, alpha);
+        RigidModes motion = slice_motion(cg, slice);
         FOR_LANES (lane) {
             int row = slice * LANES + lane;
             lane_set(&coarse, lane, free_part(at.tags[row], motion_at_arm(motion, load(arms, row))));
         }
-        cg_precondition(cg, slice, &residual, &coarse);
+        cg_precondition(cg, slice, &residual, &coarse, true);
+    } else if (cg->view.control->block_jacobi) {
+        cg_precondition(cg, slice, &residual, NULL, true);
     } else {
-        cg_precondition(cg, slice, &residual, NULL);
+        cg_precondition(cg, slice, &residual, NULL, false);
     }
     FOR_LANES (lane)
         store(at.r, slice * LANES + lane, lane_get(&residual, lane));
@@ -202,14 +197,6 @@ SHARED void cg_heed_stop(const Cg *cg, int iteration) {
             team_publish(cg->team, cg_partials(cg, SUM_CURVATURE), (double)NAN);
 }
 
-// Where the recurrence stands.
-typedef struct {
-    double alpha; // of the step that x has yet to take
-    double last_rz;
-    double corrected; // the residual's square at the start, or at its last correction
-    CgResult result;
-} Recurrence;
-
 SHARED bool has_converged(const Cg *cg, const CgResult *result) {
     double tolerance = cg->at.settings->cg_tolerance;
     return isfinite(result->residual_square) &&
@@ -229,12 +216,16 @@ SHARED bool correction_is_due(const Cg *cg, const Recurrence *at) {
 // Finds the next direction, and the step along it. False if there is none: at negative curvature the
 // quadratic has no minimum.
 SHARED bool cg_iterate(const Cg *cg, double rz, Recurrence *at) {
-    cg_find_direction(cg, (real)at->alpha, at->result.iterations ? (real)(rz / at->last_rz) : 0);
+    real beta = at->result.iterations ? (real)(rz / at->last_rz) : 0;
+    at->last_rz = rz;
+    team_park(cg->team, FOR_DIRECTION, at);
+    cg_find_direction(cg, (real)at->alpha, beta);
     cg_heed_stop(cg, at->result.iterations);
     double curvature = cg_total(cg, SUM_CURVATURE);
+    team_fetch(cg->team, FOR_DIRECTION, at);
+    rz = at->last_rz;
     bool found = curvature > 0 && isfinite((real)(rz / curvature));
     at->alpha = found ? rz / curvature : 0;
-    at->last_rz = rz;
     at->result.iterations += found;
     at->result.verdict = curvature <= 0 ? CG_NEGATIVE_CURVATURE : CG_BROKE_DOWN;
     return found;
@@ -245,7 +236,10 @@ SHARED bool cg_go_on(const Cg *cg, const double sums[2], Recurrence *at) {
     at->result.residual_square = sums[0];
     bool corrects = correction_is_due(cg, at);
     if (corrects) {
-        at->corrected = at->result.residual_square = correct_residual(cg, (real)at->alpha);
+        team_park(cg->team, FOR_DIRECTION, at);
+        double square = correct_residual(cg, (real)at->alpha);
+        team_fetch(cg->team, FOR_DIRECTION, at);
+        at->corrected = at->result.residual_square = square;
         at->alpha = 0;
     }
     if (!is_over(cg, &at->result) && sums[1] > 0)
@@ -256,23 +250,34 @@ SHARED bool cg_go_on(const Cg *cg, const double sums[2], Recurrence *at) {
     return false;
 }
 
+SHARED bool starts_from_guess(View view) {
+    return view.control->guesses && (view.control->todo & DO_BEGIN);
+}
+
+// Of the first residual. After a guess, the result has the right-hand side's square already.
+SHARED void note_start(View view, double square, Recurrence *at) {
+    double rhs_square = starts_from_guess(view) ? at->result.rhs_square : square;
+    at->result.rhs_square =
+        wide_max(view.control->newton.least_rhs, rhs_square * wide_max(view.control->newton.inflation, 1));
+    at->corrected = at->result.first_square = square;
+}
+
 SHARED void cg_solve(Team team, View view, CgArrays arrays) {
     int couplings = has_couplings(view) ? coupling_count(view).couplings : 0;
     const Cg cg = {team, view, arrays, couplings, couplings ? *OWN(view, couplings.wide) : 0};
     FOR_SHARE (team, slice, view.batch->slices)
         cg_clear(&cg, slice);
-    bool guesses = view.control->guesses && (view.control->todo & DO_BEGIN);
-    double rhs_square = guesses ? cg_guess(&cg) : 0, sums[2];
-    Recurrence at = {0, 0, 0, {CG_BROKE_DOWN, 0, 0, 0, 0, 0}};
+    Recurrence at = {0, 0, 0, {CG_BROKE_DOWN, 0, 0, starts_from_guess(view) ? cg_guess(&cg) : 0, 0, 0}};
+    double sums[2];
     do {
+        team_park(team, FOR_UPDATE, &at);
         cg_update(&cg, (real)at.alpha, sums);
-        if (at.result.iterations == 0) {
-            rhs_square = (guesses ? rhs_square : sums[0]) * wide_max(view.control->newton.inflation, 1);
-            at.result.rhs_square = wide_max(view.control->newton.least_rhs, rhs_square);
-            at.corrected = at.result.first_square = sums[0];
-        }
+        team_fetch(team, FOR_UPDATE, &at);
+        if (at.result.iterations == 0)
+            note_start(view, sums[0], &at);
     } while (cg_go_on(&cg, sums, &at));
-    at.result.slope = cg_last_step(&cg, (real)at.alpha, guesses && at.result.verdict == CG_CONVERGED);
+    at.result.slope =
+        cg_last_step(&cg, (real)at.alpha, starts_from_guess(view) && at.result.verdict == CG_CONVERGED);
     if (team_leader(team))
         view.batch->round.outcomes[view.variant].cg = at.result;
 }

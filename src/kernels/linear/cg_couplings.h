@@ -31,14 +31,11 @@ SHARED void spread_response(View view, int coupling, int nth, int step, Pair res
 SHARED void respond(View view, int first, int end, int lanes_each, Vector x) {
     LaneVec3 vectors;
     real numbers[LANE_SLOTS];
-    CouplingStiffness stiffness[LANE_SLOTS]; // loaded early, to be under way with the members
     FOR_LANES (lane) {
         Pair measure = {vec3_zero(), 0};
         int coupling = first + lane / lanes_each;
-        if (coupling < end) {
-            stiffness[SLOT(lane)] = coupling_stiffness(view, coupling);
+        if (coupling < end)
             measure = measure_members(view, coupling, lane % lanes_each, lanes_each, x);
-        }
         lane_set(&vectors, lane, measure.vector);
         numbers[SLOT(lane)] = measure.number;
     }
@@ -49,7 +46,7 @@ SHARED void respond(View view, int first, int end, int lanes_each, Vector x) {
         int coupling = first + lane / lanes_each;
         if (coupling < end)
             spread_response(view, coupling, lane % lanes_each, lanes_each,
-                            apply_stiffness(stiffness[SLOT(lane)], measure));
+                            coupling_response(view, coupling, measure));
     }
 }
 
@@ -76,7 +73,8 @@ SHARED Vec3 gather_responses(View view, int row) {
         Vec3 forces[AT_ONCE];
         UNROLLED
         for (int k = 0; k < AT_ONCE; k++)
-            forces[k] = load_pair(OWN(view, couplings.responses), first + k < end ? first + k : first).vector;
+            forces[k] =
+                first + k < end ? load_pair(OWN(view, couplings.responses), first + k).vector : vec3_zero();
         UNROLLED
         for (int k = 0; k < AT_ONCE; k++)
             sum = first + k < end ? add(sum, forces[k]) : sum;

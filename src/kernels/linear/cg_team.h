@@ -4,16 +4,6 @@
 
 #include "kernels/linear/matrix.h"
 
-// A slice's *tail* is the ranks that only its first few rows have, such as those of quadratic cells' corners.
-// Where each rank is a wait for the memory, the lanes share a long one: each of those rows gets a sum for
-// every fourth rank.
-enum { TAIL_ROWS = 8, TAIL_SUMS = LANES / TAIL_ROWS };
-
-// The ranks before the tail, from the lengths of the first row and of the first that has no tail.
-SHARED int head_length(View view, int longest, int shorter) {
-    return view.batch->matrix.is_large && longest - shorter > 2 * TAIL_SUMS ? shorter : longest;
-}
-
 // From the backend: adds to y the slice's sums of A[i][j] (x[j] - own[i]). The head goes in the order of the
 // ranks, and then come the tail's sums, folded by halves.
 SHARED void multiply_slice(Team team, View view, MatrixPart part, int slice, Vector x, const LaneVec3 *own,
@@ -34,6 +24,20 @@ SHARED Team team_or_block(Team team, bool apart);
 
 // From the backend: the same, but for the order in which a block's workers take items.
 SHARED Team team_reversed(Team team);
+
+// Where the recurrence stands.
+typedef struct {
+    double alpha; // of the step that x has yet to take
+    double last_rz;
+    double corrected; // the residual's square at the start, or at its last correction
+    CgResult result;
+} Recurrence;
+
+// From the backend: may put the recurrence aside during a phase that has a barrier, and bring it back. A GPU
+// would else spill it, and wait for the memory after each barrier. The two places are used in turn.
+typedef enum { FOR_UPDATE, FOR_DIRECTION, PARKING_PLACES } ParkingPlace;
+SHARED void team_park(Team team, ParkingPlace place, const Recurrence *at);
+SHARED void team_fetch(Team team, ParkingPlace place, Recurrence *at);
 
 // Some lanes that share a short sum.
 enum { CREW = 8, CREWS = LANES / CREW };
@@ -92,7 +96,8 @@ typedef struct {
 // A backend may move these closer to its workers. A worker reads only its own slices of all but z and the
 // partial sums.
 typedef struct {
-    Vector x, r, z, p, s, inverse_diagonal;
+    Vector x, r, z, p, s;
+    Vector pivots, multipliers; // without block Jacobi, the first is the inverse diagonal
     real *own;
     uint32_t *tags;
     double *partials;
@@ -125,7 +130,9 @@ SHARED CgArrays batch_cg_arrays(View view) {
                        scratch_vector(view, CG_Z),
                        scratch_vector(view, CG_P),
                        scratch_vector(view, CG_S),
-                       VECTOR(view, matrix.inverse_diagonal),
+                       view.control->block_jacobi ? VECTOR(view, matrix.pivots)
+                                                  : VECTOR(view, matrix.inverse_diagonal),
+                       VECTOR(view, matrix.multipliers),
                        OWN(view, matrix.own),
                        OWN(view, scene.tags),
                        OWN(view, matrix.cg_partials),

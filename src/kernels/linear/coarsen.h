@@ -1,5 +1,6 @@
 // Builds the multilevel preconditioner from the assembled matrix: the inverse of the matrix of the groups'
-// rigid modes, and that of each slice's own. Between builds, each slice's modes turn with it.
+// rigid modes, and those of each cluster's and each slice's own. Between builds, each slice's modes turn with
+// it.
 #ifndef SINEW_KERNELS_LINEAR_COARSEN_H
 #define SINEW_KERNELS_LINEAR_COARSEN_H
 
@@ -181,10 +182,18 @@ SHARED Mat6 invert_own_modes(Mat6 m) {
     return invert_above_floors(m, floors);
 }
 
-SHARED void invert_slices(View view, int slice, int argument) {
+SHARED SliceRange cluster_range(View view, int cluster) {
+    const int *start = view.batch->coarse.cluster_start + cluster;
+    SliceRange range = {start[0], start[1]};
+    return range;
+}
+
+// The items are the middle level's slices, and then the clusters.
+SHARED void invert_aggregates(View view, int item, int argument) {
     (void)argument;
     const double weight = 0.6; // the levels above and below correct part of the same error
-    SliceRange range = {slice, slice + 1};
+    int cluster = item - view.batch->coarse.middle;
+    SliceRange slice = {item, item + 1}, range = cluster < 0 ? slice : cluster_range(view, cluster);
     Mat6 m;
     for (int mode = 0; mode < RIGID_MODES; mode++) {
         RigidModes column = project_mode(view, range, range, mode);
@@ -192,7 +201,8 @@ SHARED void invert_slices(View view, int slice, int argument) {
             m.at[k][mode] = m.at[mode][k] = (double)rigid_component(column, k);
     }
     m = invert_own_modes(m);
-    real *inverse = OWN(view, coarse.slice_inverses) + (size_t)slice * RIGID_MODES * RIGID_MODES;
+    real *inverse = (cluster < 0 ? OWN(view, coarse.slice_inverses) : OWN(view, coarse.cluster_inverses)) +
+                    (size_t)(cluster < 0 ? item : cluster) * RIGID_MODES * RIGID_MODES;
     for (int k = 0; k < RIGID_MODES * RIGID_MODES && lanes_leader(); k++)
         inverse[k] = (real)(weight * m.at[k / RIGID_MODES][k % RIGID_MODES]);
 }

@@ -177,22 +177,4 @@ SHARED_COLD Vec3 coupled_product(View view, int row, Vector x) {
     return sum;
 }
 
-SHARED real own_stiffness(View view, Member member, Vec3 axis) {
-    const Pair none = {vec3_zero(), 0};
-    Pair response = coupling_response(view, member.coupling, add_weighted(none, member.weight, axis));
-    return dot(axis, add_spread(vec3_zero(), member.weight, response));
-}
-
-// Exact unless the row is a member of one coupling twice.
-SHARED_COLD Vec3 coupled_diagonal(View view, int row) {
-    Vec3 sum = vec3_zero();
-    FOR_ROW_MEMBERS (view, row, place) {
-        Member member = row_member_at(view, place);
-        sum = add(sum,
-                  vec3(own_stiffness(view, member, vec3(1, 0, 0)), own_stiffness(view, member, vec3(0, 1, 0)),
-                       own_stiffness(view, member, vec3(0, 0, 1))));
-    }
-    return sum;
-}
-
 #endif

@@ -1,6 +1,6 @@
-// Applies the additive multilevel preconditioner: Jacobi on the rows, block Jacobi on the slices' rigid
-// modes, and an exact solve for those of the groups. On a small mesh each slice is a group, and the middle
-// level goes.
+// Applies the additive multilevel preconditioner: Jacobi on the rows, block Jacobi on the rigid modes
+// of the slices and of the clusters, and an exact solve for those of the groups. Only a large mesh has
+// clusters. On a small one each slice is a group, and the middle level goes too.
 //
 // The next residual is r - alpha s. The slices' loads of r and of s are taken before alpha is known, so that
 // they need no barrier of their own.
@@ -37,26 +37,74 @@ SHARED RigidModes slice_load(const real *loads, int slice, real alpha) {
     return load;
 }
 
-// A crew takes each.
-SHARED void restrict_groups(View view, CoarseArrays at, int first, real alpha) {
-    LaneModes loads;
-    clear_loads(&loads);
+// Of `count` ranges of slices, from the first on, with a crew for each. The moments are about their groups'
+// first rows.
+SHARED void gather_loads(CoarseArrays at, const int *starts, int first, int count, real alpha,
+                         LaneModes *loads) {
+    clear_loads(loads);
     FOR_LANES (lane) {
-        int group = first + lane / CREW;
-        if (group >= view.batch->coarse.groups)
+        int range = first + lane / CREW;
+        if (range >= count)
             continue;
-        for (int slice = at.group_start[group] + lane % CREW; slice < at.group_start[group + 1];
-             slice += CREW) {
+        for (int slice = starts[range] + lane % CREW; slice < starts[range + 1]; slice += CREW) {
             RigidModes part = slice_load(at.slice_loads, slice, alpha);
-            add_force_at_arm(&loads, lane, part.linear, load_triple(at.levers, slice));
-            lane_add(&loads.angular, lane, part.angular);
+            add_force_at_arm(loads, lane, part.linear, load_triple(at.levers, slice));
+            lane_add(&loads->angular, lane, part.angular);
         }
     }
-    crews_sum_vec3(&loads.linear), crews_sum_vec3(&loads.angular);
+    crews_sum_vec3(&loads->linear), crews_sum_vec3(&loads->angular);
+}
+
+SHARED void restrict_groups(View view, CoarseArrays at, int first, real alpha) {
+    LaneModes loads;
+    gather_loads(at, at.group_start, first, view.batch->coarse.groups, alpha, &loads);
     FOR_LANES (lane)
-        if (lane % CREW == 0 && first + lane / CREW < view.batch->coarse.groups) {
-            store_triple(at.loads, 2 * (first + lane / CREW), lane_get(&loads.linear, lane));
-            store_triple(at.loads, 2 * (first + lane / CREW) + 1, lane_get(&loads.angular, lane));
+        if (lane % CREW == 0 && first + lane / CREW < view.batch->coarse.groups)
+            store_rigid(at.loads, first + lane / CREW, lane_rigid(&loads, lane));
+}
+
+SHARED RigidModes apply_inverse(const real *inverses, int index, RigidModes load) {
+    const real *inverse = (const real *)((const FourReals *)inverses + (size_t)index * 9);
+    RigidModes motion = {vec3_zero(), vec3_zero()};
+    UNROLLED
+    for (int k = 0; k < RIGID_MODES; k++) {
+        RigidModes column = load_rigid((const real *)__builtin_assume_aligned(inverse, 16), k);
+        motion.linear = add_scaled(motion.linear, rigid_component(load, k), column.linear);
+        motion.angular = add_scaled(motion.angular, rigid_component(load, k), column.angular);
+    }
+    return motion;
+}
+
+// A cluster's inverse is about its own first row, and its motion about its group's.
+SHARED void solve_clusters(View view, CoarseArrays at, int first, real alpha) {
+    const int *starts = view.batch->coarse.cluster_start;
+    LaneModes loads;
+    gather_loads(at, starts, first, view.batch->coarse.clusters, alpha, &loads);
+    FOR_LANES (lane) {
+        int cluster = first + lane / CREW;
+        if (lane % CREW || cluster >= view.batch->coarse.clusters)
+            continue;
+        Vec3 back = scale(-1, load_triple(at.levers, starts[cluster]));
+        RigidModes load = lane_rigid(&loads, lane);
+        load.angular = add(load.angular, cross(back, load.linear));
+        RigidModes motion = apply_inverse(OWN(view, coarse.cluster_inverses), cluster, load);
+        motion.linear = motion_at_arm(motion, back);
+        store_rigid(OWN(view, coarse.cluster_motions), cluster, motion);
+    }
+}
+
+// Of the block's own slices, with a lane for each. Its last workers have no group to restrict.
+SHARED void solve_slices(const Cg *cg, real alpha) {
+    View view = cg->view;
+    int first = share_start(cg->team, view.batch->coarse.middle, 0),
+        end = share_start(cg->team, view.batch->coarse.middle, 1);
+    FOR_SHARE (team_reversed(team_or_block(cg->team, true)), item, PIECES(end - first, LANES))
+        FOR_LANES (lane) {
+            int slice = first + item * LANES + lane;
+            if (slice < end)
+                store_rigid(OWN(view, coarse.slice_motions), slice,
+                            apply_inverse(OWN(view, coarse.slice_inverses), slice,
+                                          slice_load(cg->at.coarse.slice_loads, slice, alpha)));
         }
 }
 
@@ -100,40 +148,39 @@ SHARED void solve_coarse_row(View view, CoarseArrays at, int i) {
         at.motions[i] = motion;
 }
 
-// From the slices' loads, which the team must see already, to the groups' motions, which it then sees.
+// From the slices' loads, which the team must see already, to the motions of each level, which it then sees.
 SHARED void solve_coarse(const Cg *cg, real alpha) {
     CoarseArrays at = cg->at.coarse;
     Team gathering = team_or_block(cg->team, at.loads_apart),
          solving = team_or_block(cg->team, at.motions_apart);
     FOR_SHARE (gathering, item, PIECES(cg->view.batch->coarse.groups, CREWS))
         restrict_groups(cg->view, at, item * CREWS, alpha);
+    FOR_SHARE (team_reversed(gathering), item, PIECES(cg->view.batch->coarse.clusters, CREWS))
+        solve_clusters(cg->view, at, item * CREWS, alpha);
+    solve_slices(cg, alpha);
     team_sync(gathering);
     FOR_SHARE (solving, i, at.end_row - at.first_row)
         solve_coarse_row(cg->view, at, at.first_row + i);
     team_sync(solving);
 }
 
-SHARED RigidModes with_middle_level(View view, CoarseArrays at, int slice, real alpha, RigidModes motion) {
+// From its group's motion.
+SHARED RigidModes with_finer_levels(View view, CoarseArrays at, int slice, RigidModes motion) {
+    if (view.batch->coarse.clusters)
+        motion = add_rigid(
+            motion, load_rigid(OWN(view, coarse.cluster_motions), view.batch->coarse.slice_cluster[slice]));
     motion.linear = motion_at_arm(motion, load_triple(at.levers, slice));
-    RigidModes own = slice_load(at.slice_loads, slice, alpha);
-    const real *inverse = OWN(view, coarse.slice_inverses) + (size_t)slice * RIGID_MODES * RIGID_MODES;
-    UNROLLED
-    for (int k = 0; k < RIGID_MODES; k++) {
-        RigidModes column = load_rigid(inverse, k);
-        motion.linear = add_scaled(motion.linear, rigid_component(own, k), column.linear);
-        motion.angular = add_scaled(motion.angular, rigid_component(own, k), column.angular);
-    }
-    return motion;
+    return add_rigid(motion, load_rigid(OWN(view, coarse.slice_motions), slice));
 }
 
 // The coarse levels' motion of a slice, in its present frame.
-SHARED RigidModes slice_motion(const Cg *cg, int slice, real alpha) {
+SHARED RigidModes slice_motion(const Cg *cg, int slice) {
     View view = cg->view;
     Mat3 frame = load_mat3(cg->at.coarse.frames + 9 * slice, 1);
     RigidModes motion = load_rigid(cg->at.coarse.motions,
                                    has_middle_level(view) ? view.batch->coarse.slice_group[slice] : slice);
     if (has_middle_level(view))
-        motion = with_middle_level(view, cg->at.coarse, slice, alpha, motion);
+        motion = with_finer_levels(view, cg->at.coarse, slice, motion);
     RigidModes turned = {apply(frame, motion.linear), apply(frame, motion.angular)};
     return turned;
 }

@@ -18,12 +18,27 @@ SHARED RigidModes load_rigid(const real *array, int index) {
     return rigid;
 }
 
+SHARED void store_rigid(real *array, int index, RigidModes rigid) {
+    store_triple(array, 2 * index, rigid.linear);
+    store_triple(array, 2 * index + 1, rigid.angular);
+}
+
+SHARED RigidModes add_rigid(RigidModes a, RigidModes b) {
+    RigidModes sum = {add(a.linear, b.linear), add(a.angular, b.angular)};
+    return sum;
+}
+
 SHARED real rigid_component(RigidModes rigid, int mode) {
     return mode < 3 ? component(rigid.linear, mode) : component(rigid.angular, mode - 3);
 }
 
 SHARED Vec3 motion_at_arm(RigidModes motion, Vec3 arm) {
     return add(motion.linear, cross(motion.angular, arm));
+}
+
+SHARED RigidModes lane_rigid(const LaneModes *lanes, int lane) {
+    RigidModes rigid = {lane_get(&lanes->linear, lane), lane_get(&lanes->angular, lane)};
+    return rigid;
 }
 
 SHARED void clear_loads(LaneModes *loads) {

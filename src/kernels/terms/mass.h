@@ -21,8 +21,12 @@ SHARED bool has_mass(View view) {
     return true;
 }
 
+SHARED void find_drag(View view, RowForces *forces) {
+    forces->drag = OWN(view, scene.damping)[forces->body].mass;
+}
+
 SHARED void add_mass_forces(View view, State state, int slice, RowForces *forces) {
-    real drag = (real)OWN(view, scene.damping)[forces->body].mass;
+    real drag = (real)forces->drag;
     FOR_LANES (lane) {
         lane_set(&forces->momentum, lane, scale(forces->mass[SLOT(lane)], lane_get(&forces->own.v, lane)));
         lane_set(&forces->applied, lane, scale(forces->mass[SLOT(lane)], state.gravity));

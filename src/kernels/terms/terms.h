@@ -66,6 +66,7 @@ SHARED void add_terms(View view, State state, int slice, RowForces *sums) {
 
 SHARED void terms_forces(View view, State state, int slice, RowForces *sums) {
     load_rows(view, state, slice, sums);
+    find_drag(view, sums);
     add_terms(view, state, slice, sums);
 }
 

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Every row has room for as many springs as the longest.
+// Every row has room for as many springs as the longest. Its first pack is evaluated whole, so that must not
+// be mostly padding.
 enum { MAX_PACKS = 4 };
 
 typedef struct {
@@ -78,7 +79,7 @@ static void fill_tile(Topology *t, int index, const int *rim, int count) {
 void topology_add_tiles(Model *model) {
     Topology *t = model->topology;
     if (spring_law(model->material_count, SPRING_EDGE) > UINT16_MAX >> TILE_SHIFT ||
-        t->longest_row > MAX_PACKS * PACK_SPRINGS)
+        t->longest_row > MAX_PACKS * PACK_SPRINGS || t->longest_row <= PACK_SPRINGS / 2)
         return;
     int tiles = (t->slices + TILE_SLICES - 1) / TILE_SLICES, widest = 1;
     int *rims = NEW(int, (size_t)tiles *TILE_ROWS), *counts = NEW(int, tiles);
@@ -91,7 +92,7 @@ void topology_add_tiles(Model *model) {
         t->tiles = tiles;
         t->rim_stride = (widest + LANES - 1) / LANES * LANES;
         t->rims = POOL_NEW(&model->pool, int, (size_t)tiles * t->rim_stride);
-        t->packs = t->longest_row / PACK_SPRINGS + (t->longest_row % PACK_SPRINGS || !t->longest_row);
+        t->packs = (t->longest_row + PACK_SPRINGS - 1) / PACK_SPRINGS;
         t->tile_springs = POOL_NEW(&model->pool, uint16_t, (size_t)t->packs * t->rows * PACK_SPRINGS);
 #pragma omp parallel for if (t->rows > MESH_PARALLEL_MINIMUM)
         for (int tile = 0; tile < tiles; tile++)

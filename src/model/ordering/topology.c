@@ -9,6 +9,9 @@
 
 enum { MAX_ROWS = 1 << 28, MAX_GROUPS = 400 };
 
+// In slices. Between smaller groups and their slices, another level saves next to no iterations.
+enum { LEAST_DIVIDED_GROUP = 20 };
+
 // The groups' dense inverse is read once an iteration, so it should weigh far less than the matrix.
 static int group_budget(size_t links) {
     double groups = 0.27 * sqrt((double)links);
@@ -169,6 +172,17 @@ static bool build_pattern(Model *model, const Scene *scene, const Graph *graphs,
     return true;
 }
 
+static void place_tails(Model *model) {
+    Topology *t = model->topology;
+    t->tail_start = POOL_NEW(&model->pool, int, t->slices);
+    for (int slice = 0; slice < t->slices; slice++) {
+        const int *lengths = t->row_length + (size_t)slice * LANES;
+        int tail = lengths[0] - head_length(has_large_matrix(t), lengths[0], lengths[TAIL_ROWS]);
+        t->tail_start[slice] = t->tail_ranks;
+        t->tail_ranks += (tail + TAIL_SUMS - 1) / TAIL_SUMS;
+    }
+}
+
 // A mesh of many pieces has at least as many groups; neighbours in the order then share one.
 static void limit_groups(Topology *t, int budget) {
     int every = (t->groups + budget + budget / 2 - 1) / (budget + budget / 2);
@@ -178,12 +192,35 @@ static void limit_groups(Topology *t, int budget) {
     t->group_start[t->groups] = t->slices;
 }
 
-static void assign_groups(Model *model) {
+static int *assign_slices(Model *model, const int *starts, int count) {
+    int *owners = POOL_NEW(&model->pool, int, model->topology->slices);
+    for (int owner = 0; owner < count; owner++)
+        for (int slice = starts[owner]; slice < starts[owner + 1]; slice++)
+            owners[slice] = owner;
+    return owners;
+}
+
+// By halves, as the partition has cut them, so that each is compact.
+static void add_clusters(Topology *t, int first, int count, double most) {
+    if (count <= most) {
+        t->cluster_start[++t->clusters] = first + count;
+        return;
+    }
+    add_clusters(t, first, count / 2, most);
+    add_clusters(t, first + count / 2, count - count / 2, most);
+}
+
+// A cluster has about as many slices as a group has clusters.
+static void divide_groups(Model *model) {
     Topology *t = model->topology;
-    t->slice_group = POOL_NEW(&model->pool, int, t->slices);
+    double mean = (double)t->slices / t->groups;
+    if (mean < LEAST_DIVIDED_GROUP)
+        return;
+    t->cluster_start = POOL_NEW(&model->pool, int, t->slices + 1);
     for (int group = 0; group < t->groups; group++)
-        for (int slice = t->group_start[group]; slice < t->group_start[group + 1]; slice++)
-            t->slice_group[slice] = group;
+        add_clusters(t, t->group_start[group], t->group_start[group + 1] - t->group_start[group],
+                     sqrt(2 * mean));
+    t->slice_cluster = assign_slices(model, t->cluster_start, t->clusters);
 }
 
 bool topology_build(Model *model, const Scene *scene, Error *error) {
@@ -217,13 +254,17 @@ bool topology_build(Model *model, const Scene *scene, Error *error) {
     topology_add_patches(model, implicit);
     if (!topology_add_links(model, scene, error))
         return false;
-    if (implicit)
+    if (implicit) {
         topology_add_pairs(model);
-    else if (!model->topology->bundles && !shells->facet_count)
+        place_tails(model);
+    } else if (!model->topology->bundles && !shells->facet_count) {
         topology_add_tiles(model);
+    }
     if (budget) {
         limit_groups(model->topology, budget);
-        assign_groups(model);
+        Topology *t = model->topology;
+        t->slice_group = assign_slices(model, t->group_start, t->groups);
+        divide_groups(model);
     }
     return true;
 }

@@ -40,7 +40,8 @@ struct Topology {
 
     int ranks, longest_row;
     int *rank_start, *rank_slice, *row_length, *columns;
-    uint32_t *springs; // NULL without springs
+    int tail_ranks, *tail_start; // that the slices' tails take once they are packed
+    uint32_t *springs;           // NULL without springs
     int spring_shift;
 
     int tiles, rim_stride, packs; // 0 unless explicit steps of springs alone fit into tiles
@@ -66,6 +67,8 @@ struct Topology {
 
     int groups; // 0 unless the multilevel preconditioner may be used
     int *group_start, *slice_group;
+    int clusters; // parts of groups; 0 unless those are large
+    int *cluster_start, *slice_cluster;
 
     ContactSurface surface; // only with obstacles or the key `contact`
 };

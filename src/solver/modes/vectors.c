@@ -43,7 +43,7 @@ Vectors vectors_part(const VectorStore *store, Vectors all, int first, int count
 
 #define QUEUE_WANTED(name, mask, items, kinds) \
     if (pass == PASS_##name && (items) > 0) \
-        backend->pass(backend, batch, pass, items, 0);
+        backend->pass(backend, batch, pass, mask, items, 0);
 
 static void queue(const VectorStore *store, Pass pass, Algebra task) {
     Backend *backend = store->simulation->backend;

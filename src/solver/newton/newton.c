@@ -16,11 +16,6 @@ static const double SHIFT_FACTOR = 4, LEAST_SHIFT = 1.0 / 256, MOST_SHIFT = 1024
 // The volume ratio of a cell that has no volume left to speak of.
 static const double COLLAPSED_J = 1e-3;
 
-// What a solve may leave of its right-hand side for the next one to mend, after a substep that took at most
-// so many iterations.
-static const double LOOSEST_SOLVE = 1e-3;
-enum { DIRECT_ITERATIONS = 5 };
-
 static unsigned solve_todo(Stepper *stepper) {
     return stepper_solve_todo(stepper) | DO_STRIDE;
 }
@@ -43,26 +38,6 @@ static Integrator usual_rule(const Stepper *stepper) {
 static double trend_share(const Stepper *stepper) {
     Drive drive = drive_of(stepper);
     return is_static(stepper) && drive.moves && !may_fall(stepper) ? drive.steadiness : 0;
-}
-
-// A solve need not be much closer than the next correction will be long, which the last substep foretells
-// (after Eisenstat and Walker 1996). This is the factor by which the square of the first right-hand side may
-// count as larger. The springs of constraints and links have inflated that already.
-static double inflation_for(const Stepper *stepper, int iteration) {
-    const Ledger *ledger = &stepper->ledger;
-    double next = iteration == 0   ? ledger->second_share
-                  : iteration == 1 ? ledger->third_share
-                                   : 0,
-           factor = real_min(next / 10, LOOSEST_SOLVE) / solver_of(stepper)->cg.tolerance;
-    return has_contact(stepper) || stepper->variant->parameters->links || !(factor > 1) ? 0 : factor * factor;
-}
-
-// A substep that had to find its way foretells nothing.
-static void note_shares(Stepper *stepper) {
-    const Newton *newton = &stepper->newton;
-    bool direct = newton->iteration <= DIRECT_ITERATIONS && newton->lengths[0] > 0;
-    stepper->ledger.second_share = direct ? newton->lengths[1] / newton->lengths[0] : 0;
-    stepper->ledger.third_share = direct ? newton->lengths[2] / newton->lengths[0] : 0;
 }
 
 // With `again`, from where the last one began.
@@ -89,7 +64,7 @@ static void begin_substep(Stepper *stepper, Integrator rule, bool again) {
 }
 
 void newton_start(Stepper *stepper, bool again) {
-    stepper->newton = (Newton){.size = STEP_PARTS};
+    stepper->newton = (Newton){.size = first_substep_size(stepper)};
     begin_substep(stepper, usual_rule(stepper), again);
 }
 
@@ -198,6 +173,10 @@ static void take_correction(Stepper *stepper) {
         newton->first_rhs = cg->rhs_square / real_max(stepper->control->newton.inflation, 1);
     else
         watch_progress(stepper, cg->slope);
+    if (newton->iteration == 3)
+        newton->third_rhs = cg->first_square;
+    newton->assembled = stepper->control->todo & DO_ASSEMBLE;
+    newton->last_residual = sqrt(cg->first_square);
     newton->solve_was_whole = cg->verdict == CG_CONVERGED;
     newton->smallest_j = stepper->outcome->totals[TOTAL_SMALLEST_J];
     newton->safe_share = safe_share(stepper);
@@ -278,6 +257,8 @@ static void ask_for_solve(Stepper *stepper) {
         constraints_plan_solve(stepper);
     control->newton.pressure_time = control->time;
     control->todo = solve_todo(stepper);
+    if (may_keep_matrix(stepper))
+        control->todo &= ~(unsigned)DO_ASSEMBLE;
     control->newton.link_share = newton->share;
     control->todo |= stepper->variant->parameters->links ? DO_ROWS : 0; // with their new estimates
     stepper->awaiting = AWAIT_SOLVE;
@@ -296,11 +277,12 @@ static void finish(Stepper *stepper) {
 }
 
 static void iterate_again(Stepper *stepper) {
-    if (stepper->newton.iteration >= solver_of(stepper)->newton.max_iterations)
-        cut_step(stepper,
-                 has_contact(stepper) && !stepper->newton.contact.clear ? FAULT_CROSSING : FAULT_NEWTON);
-    else
+    if (stepper->newton.iteration < solver_of(stepper)->newton.max_iterations) {
         ask_for_solve(stepper);
+        return;
+    }
+    pause_lengthening(stepper);
+    cut_step(stepper, has_contact(stepper) && !stepper->newton.contact.clear ? FAULT_CROSSING : FAULT_NEWTON);
 }
 
 static void judge_constraints(Stepper *stepper) {
@@ -398,14 +380,13 @@ static void keep_substep(Stepper *stepper) {
     }
     account_substep(stepper);
     newton->done += newton->size;
+    lengthen_substep(stepper);
     if (newton->done == STEP_PARTS) {
         stepper->ledger.step++;
         stepper->ledger.iterated_steps++;
         stepper->awaiting = AWAIT_NOTHING;
         return;
     }
-    if (newton->done % (2 * newton->size) == 0)
-        newton->size *= 2;
     begin_substep(stepper, usual_rule(stepper), false);
 }
 

@@ -1,11 +1,13 @@
-// What the parts of Newton's method share: its flow (newton.c), its line search, its guard on the energy,
-// and its handling of contact.
+// What the parts of Newton's method share. Its flow is in newton.c.
 #ifndef SINEW_SOLVER_NEWTON_NEWTON_H
 #define SINEW_SOLVER_NEWTON_NEWTON_H
 
 #include "solver/stepper.h"
 
 enum { MAX_SEARCHES = 16, LEAPS = 3 };
+
+// A substep that takes no more has gone straight to its end.
+enum { DIRECT_ITERATIONS = 5 };
 
 static inline const SceneSolver *solver_of(const Stepper *stepper) {
     return &stepper->variant->scene->solver;
@@ -32,6 +34,20 @@ typedef struct {
 
 // What the supports and the obstacles do in the substep that the control describes.
 Drive drive_of(const Stepper *stepper);
+
+// In parts of the step. It counts the cuts.
+int first_substep_size(Stepper *stepper);
+
+// After a substep has run out of iterations; and after one is done.
+void pause_lengthening(Stepper *stepper);
+void lengthen_substep(Stepper *stepper);
+
+// The factor by which the square of the first right-hand side may count as larger in that iteration's solve.
+double inflation_for(const Stepper *stepper, int iteration);
+void note_shares(Stepper *stepper);
+
+// For the solve that the control asks for.
+bool may_keep_matrix(const Stepper *stepper);
 
 // Of a finished substep: the energy gained beyond the work since that was least, and whether it is too much.
 double energy_surplus(const Stepper *stepper);
