@@ -12,7 +12,7 @@ function(add_gpu_objects name)
   target_sources(sinew_core PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
-add_gpu_objects(gpu_runtime backend.cu shape.cu)
+add_gpu_objects(gpu_runtime backend.cu cards.cu shape.cu)
 foreach(precision F32 F64)
   add_gpu_objects(gpu_${precision} passes.cu solve.cu explicit.cu tiles.cu)
   target_compile_definitions(gpu_${precision} PRIVATE SINEW_${precision} SINEW_BASIC_CELLS)

@@ -5,12 +5,12 @@ extern "C" {
 #include "base/memory.h"
 }
 
-#include <stdio.h>
+#include <algorithm>
 #include <stdlib.h>
 
 namespace {
 
-constexpr int MAX_ALLOCATIONS = 7, MAX_MARKS = PHASE_COUNT + 1;
+constexpr int MAX_ALLOCATIONS = 9, MAX_MARKS = PHASE_COUNT + 1;
 
 struct Gpu {
     Backend base;
@@ -24,20 +24,19 @@ struct Gpu {
         bool on_host;
     } allocations[MAX_ALLOCATIONS];
     int allocation_count;
-    cudaEvent_t events[MAX_MARKS];
-    PhaseId marked[MAX_MARKS];
-    int mark_count;
+    struct {
+        PhaseId phase;
+        int stamp; // which the next kernel has left
+    } marks[MAX_MARKS];
+    int64_t *stamps; // in nanoseconds, in the host's memory
+    int mark_count, stamp_count;
     KernelEntry team_kernel; // a batch has one: the solve, or the explicit steps
     bool coupled;            // whether that kernel is the one for couplings
     TeamShape shape;
+    unsigned *arrivals;  // two counts, a line of the cache apart
+    int turn;            // which of them the grid takes next
     bool launches_early; // see await_last_kernel
 };
-
-bool succeeded(cudaError_t status, const char *call, Error *error) {
-    return status == cudaSuccess ||
-           FAIL(error, STATUS_SYSTEM_FAILED, "the GPU failed in %.*s: %s",
-                static_cast<int>(strcspn(call, "(")), call, cudaGetErrorString(status));
-}
 
 // Makes the call only while all earlier ones have succeeded.
 #define CHECK(gpu, call) (!((gpu)->failed = (gpu)->failed || !succeeded(call, #call, &(gpu)->error)))
@@ -91,6 +90,36 @@ void gpu_download(Backend *backend, void *to, const void *from, Pieces pieces) {
     copy_pieces(gpu_of(backend), to, pieces.bytes, from, pieces, cudaMemcpyDeviceToHost);
 }
 
+// For the next kernel, if a mark has come since the last.
+int64_t *next_stamp(Gpu *gpu) {
+    bool due = gpu->mark_count && gpu->marks[gpu->mark_count - 1].stamp == gpu->stamp_count;
+    return due ? gpu->stamps + gpu->stamp_count++ : nullptr;
+}
+
+void launch_early(Gpu *gpu, const void *kernel, dim3 grid, void **arguments) {
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {grid, PASS_THREADS, 0, gpu->stream, &early, gpu->launches_early};
+    (void)CHECK(gpu, cudaLaunchKernelExC(&config, kernel, arguments));
+}
+
+// A copy engine takes several times as long to start and to finish as a kernel does.
+__global__ void exchange_kernel(uint64_t *to, const uint64_t *from, size_t words, int64_t *stamp) {
+    await_last_kernel(stamp);
+    size_t word = size_t{blockIdx.x} * PASS_THREADS + threadIdx.x;
+    if (word < words)
+        to[word] = from[word];
+}
+
+void gpu_exchange(Backend *backend, void *to, const void *from, size_t bytes) {
+    size_t words = bytes / sizeof(uint64_t);
+    int64_t *stamp = next_stamp(gpu_of(backend));
+    void *arguments[] = {&to, &from, &words, &stamp};
+    launch_early(gpu_of(backend), reinterpret_cast<const void *>(exchange_kernel),
+                 dim3(PIECES(words, PASS_THREADS)), arguments);
+}
+
 const void *pass_kernel(const Gpu *gpu, const Batch *batch, Pass pass) {
     auto further = gpu->f32 ? gpu_pass_further_f32 : gpu_pass_further_f64;
     const void *kernel = batch->further_cells ? further(pass, batch->solids) : nullptr;
@@ -104,9 +133,9 @@ KernelEntry explicit_kernel(const Gpu *gpu, const Batch *batch) {
 }
 
 // A part of a card, or a small one, may not place the clusters of eight blocks that a whole H100 does.
-int largest_cluster(Gpu *gpu, const Batch *batch) {
+int largest_cluster(Gpu *gpu) {
     const TeamShape &shape = gpu->shape;
-    cudaLaunchConfig_t config = {dim3(shape.blocks * batch->variants),
+    cudaLaunchConfig_t config = {dim3(shape.blocks),
                                  dim3(shape.threads),
                                  static_cast<size_t>(shape.shared_bytes),
                                  gpu->stream,
@@ -147,7 +176,7 @@ void prepare(Gpu *gpu, const Batch *batch) {
                 cudaFuncSetAttribute(gpu->team_kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                      gpu->shape.shared_bytes));
     if (gpu->shape.kind == TEAM_CLUSTER) {
-        int largest = largest_cluster(gpu, batch);
+        int largest = largest_cluster(gpu);
         if (largest < gpu->shape.blocks) { // smaller clusters have larger blocks, so this asks again
             gpu->card.cluster_limit = largest;
             gpu->card.has_clusters = largest > 1;
@@ -165,19 +194,18 @@ void gpu_pass(Backend *backend, const Batch *batch, Pass pass, unsigned mask, in
         prepare(gpu, batch);
     int warps = PASS_THREADS / LANES, layers = (batch->variants + MAX_GRID_HEIGHT - 1) / MAX_GRID_HEIGHT;
     dim3 grid((items + warps - 1) / warps, layers > 1 ? MAX_GRID_HEIGHT : batch->variants, layers);
-    void *arguments[] = {const_cast<Batch *>(batch), &mask, &items, &argument};
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t config = {grid, PASS_THREADS, 0, gpu->stream, &early, gpu->launches_early};
-    (void)CHECK(gpu, cudaLaunchKernelExC(&config, pass_kernel(gpu, batch, pass), arguments));
+    int64_t *stamp = next_stamp(gpu);
+    void *arguments[] = {const_cast<Batch *>(batch), &mask, &items, &argument, &stamp};
+    launch_early(gpu, pass_kernel(gpu, batch, pass), grid, arguments);
 }
 
-void gpu_launch_teams(Backend *backend, const Batch *batch) {
-    Gpu *gpu = gpu_of(backend);
-    if (!gpu->team_kernel.function || gpu->coupled != needs_coupled_solve(batch))
-        prepare(gpu, batch);
+void launch_teams(Gpu *gpu, const Batch *batch, int first_variant, int count) {
     TeamShape shape = gpu->shape;
+    shape.arrivals = gpu->arrivals + gpu->turn * LANES;
+    gpu->turn ^= shape.kind == TEAM_GRID;
+    shape.next_arrivals = gpu->arrivals + gpu->turn * LANES;
+    shape.first_variant = first_variant;
+    shape.stamp = next_stamp(gpu);
     cudaLaunchAttribute attribute = {};
     if (shape.kind == TEAM_GRID) {
         attribute.id = cudaLaunchAttributeCooperative;
@@ -186,7 +214,7 @@ void gpu_launch_teams(Backend *backend, const Batch *batch) {
         attribute.id = cudaLaunchAttributeClusterDimension;
         attribute.val.clusterDim = {static_cast<unsigned>(shape.blocks), 1, 1};
     }
-    cudaLaunchConfig_t config = {dim3(shape.blocks * (shape.kind == TEAM_GRID ? 1 : batch->variants)),
+    cudaLaunchConfig_t config = {dim3(shape.blocks, count),
                                  dim3(shape.threads),
                                  static_cast<size_t>(shape.shared_bytes),
                                  gpu->stream,
@@ -196,21 +224,29 @@ void gpu_launch_teams(Backend *backend, const Batch *batch) {
     (void)CHECK(gpu, cudaLaunchKernelExC(&config, gpu->team_kernel.function, arguments));
 }
 
+// The grid takes the variants in turn; smaller teams have one each.
+void gpu_launch_teams(Backend *backend, const Batch *batch) {
+    Gpu *gpu = gpu_of(backend);
+    if (!gpu->team_kernel.function || gpu->coupled != needs_coupled_solve(batch))
+        prepare(gpu, batch);
+    int most = gpu->shape.kind == TEAM_GRID ? 1 : MAX_GRID_HEIGHT;
+    for (int first = 0; first < batch->variants; first += most)
+        launch_teams(gpu, batch, first, std::min(most, batch->variants - first));
+}
+
 void gpu_mark(Backend *backend, PhaseId phase) {
     Gpu *gpu = gpu_of(backend);
-    if (CHECK(gpu, cudaEventRecord(gpu->events[gpu->mark_count], gpu->stream)))
-        gpu->marked[gpu->mark_count++] = phase;
+    gpu->marks[gpu->mark_count++] = {phase, gpu->stamp_count};
 }
 
 bool gpu_wait(Backend *backend, Error *error) {
     Gpu *gpu = gpu_of(backend);
     (void)CHECK(gpu, cudaStreamSynchronize(gpu->stream));
     for (int i = 1; i < gpu->mark_count; i++) {
-        float milliseconds = 0;
-        if (CHECK(gpu, cudaEventElapsedTime(&milliseconds, gpu->events[i - 1], gpu->events[i])))
-            backend->seconds[gpu->marked[i]] += 1e-3 * milliseconds;
+        int64_t nanoseconds = gpu->stamps[gpu->marks[i].stamp] - gpu->stamps[gpu->marks[i - 1].stamp];
+        backend->seconds[gpu->marks[i].phase] += 1e-9 * static_cast<double>(nanoseconds);
     }
-    gpu->mark_count = 0;
+    gpu->mark_count = gpu->stamp_count = 0;
     if (gpu->failed)
         *error = gpu->error;
     return !gpu->failed;
@@ -221,78 +257,28 @@ void gpu_close(Backend *backend) {
     Gpu *gpu = gpu_of(backend);
     for (int i = 0; i < gpu->allocation_count; i++)
         (void)(gpu->allocations[i].on_host ? cudaFreeHost : cudaFree)(gpu->allocations[i].memory);
-    for (cudaEvent_t event : gpu->events)
-        if (event)
-            (void)cudaEventDestroy(event);
     if (gpu->stream)
         (void)cudaStreamDestroy(gpu->stream);
     free(gpu);
 }
 
-// It is built for the same cards as the real kernels, and takes no time to load or compile.
-__global__ void probe_kernel() {
-}
-
-bool check_kernels(const cudaDeviceProp &properties, GpuInfo *info, Error *error) {
-    cudaFuncAttributes attributes = {};
-    cudaError_t status = cudaFuncGetAttributes(&attributes, reinterpret_cast<const void *>(probe_kernel));
-    info->compiles_ptx = attributes.binaryVersion > attributes.ptxVersion;
-    return status == cudaSuccess ||
-           FAIL(error, STATUS_SYSTEM_FAILED,
-                "the GPU %s cannot load this build's kernels: %s; build with "
-                "-DCMAKE_CUDA_ARCHITECTURES=%d%d, or update the driver",
-                info->name, cudaGetErrorString(status), properties.major, properties.minor);
-}
-
 } // namespace
-
-int gpu_count(Error *why_not) {
-    int count = 0, driver = 0;
-    cudaError_t status = cudaGetDeviceCount(&count);
-    if (status == cudaSuccess && count > 0)
-        return count;
-    status = status == cudaSuccess ? cudaErrorNoDevice : status;
-    if (status != cudaErrorInsufficientDriver && status != cudaErrorStubLibrary) {
-        error_set(why_not, STATUS_SYSTEM_FAILED, "%s", cudaGetErrorString(status));
-        return status == cudaErrorNoDevice ? 0 : -1;
-    }
-    if (cudaDriverGetVersion(&driver) != cudaSuccess || !driver) {
-        error_set(why_not, STATUS_SYSTEM_FAILED, "there is no NVIDIA driver");
-        return 0;
-    }
-    error_set(why_not, STATUS_SYSTEM_FAILED,
-              "the NVIDIA driver is for CUDA %d.%d, and too old for this build's CUDA %d.%d; update the "
-              "driver, or build with an older nvcc",
-              driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
-    return -1;
-}
-
-bool gpu_describe(int index, GpuInfo *info, Error *error) {
-    cudaDeviceProp properties;
-    size_t total = 0;
-    int watchdog = 0;
-    if (!succeeded(cudaGetDeviceProperties(&properties, index), "cudaGetDeviceProperties", error))
-        return false;
-    snprintf(info->name, sizeof info->name, "%s", properties.name);
-    if (properties.major * 10 + properties.minor < 75)
-        return FAIL(error, STATUS_SYSTEM_FAILED, "%s has compute capability %d.%d, and sinew needs 7.5",
-                    info->name, properties.major, properties.minor);
-    bool described = succeeded(cudaSetDevice(index), "cudaSetDevice", error) &&
-                     check_kernels(properties, info, error) &&
-                     succeeded(cudaMemGetInfo(&info->free_bytes, &total), "cudaMemGetInfo", error) &&
-                     succeeded(cudaDeviceGetAttribute(&watchdog, cudaDevAttrKernelExecTimeout, index),
-                               "cudaDeviceGetAttribute", error) &&
-                     succeeded(cudaDeviceGetAttribute(&info->f64_slowdown,
-                                                      cudaDevAttrSingleToDoublePrecisionPerfRatio, index),
-                               "cudaDeviceGetAttribute", error);
-    info->has_watchdog = watchdog;
-    return described;
-}
 
 Backend *gpu_backend_open(bool f32, int index, Error *error) {
     Gpu *gpu = NEW(Gpu, 1);
-    gpu->base = {gpu_allocate,     gpu_release,      gpu_upload, gpu_copy, gpu_download, gpu_pass,
-                 gpu_launch_teams, gpu_launch_teams, gpu_mark,   gpu_wait, gpu_close,    {}};
+    gpu->base = {gpu_allocate,
+                 gpu_release,
+                 gpu_upload,
+                 gpu_copy,
+                 gpu_download,
+                 gpu_exchange,
+                 gpu_pass,
+                 gpu_launch_teams,
+                 gpu_launch_teams,
+                 gpu_mark,
+                 gpu_wait,
+                 gpu_close,
+                 {}};
     gpu->f32 = f32;
     int clusters = 0;
     (void)CHECK(gpu, cudaSetDevice(index));
@@ -303,8 +289,8 @@ Backend *gpu_backend_open(bool f32, int index, Error *error) {
     gpu->card.has_clusters = clusters;
     gpu->card.cluster_limit = gpu->card.processors;
     (void)CHECK(gpu, cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking));
-    for (cudaEvent_t &event : gpu->events)
-        (void)CHECK(gpu, cudaEventCreate(&event));
+    gpu->arrivals = static_cast<unsigned *>(gpu_allocate(&gpu->base, 2 * LANES * sizeof(unsigned), false));
+    gpu->stamps = static_cast<int64_t *>(gpu_allocate(&gpu->base, MAX_MARKS * sizeof(int64_t), true));
     if (gpu_wait(&gpu->base, error))
         return &gpu->base;
     gpu_close(&gpu->base);

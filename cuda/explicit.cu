@@ -6,11 +6,7 @@ namespace {
 // On a large mesh a slice would else wait for the memory five times in a row.
 SHARED void expect_next(View view, const Stage *stage, int slice) {
     const Batch *batch = view.batch;
-    expect_vector(stage->state.u, slice);
-    expect_vector(stage->state.v, slice);
-    expect_vector(rest_positions(view), slice);
-    expect_slice(OWN(view, mass.sums), 0, 1, slice);
-    expect_slice(OWN(view, scene.tags), 0, 1, slice);
+    expect_rows(view, stage, slice);
     expect_base(view, stage, slice);
     int rank = batch->mesh.rank_start[slice];
     if (batch->springs.entries)
@@ -37,15 +33,13 @@ template <Solids solids, Features features, int threads, int springs_at_once>
 __global__ void __launch_bounds__(threads, 1)
     explicit_kernel(const __grid_constant__ Batch batch, TeamShape shape) {
     Team team = team_of(shape);
-    FOR_TEAM_VARIANTS (batch, shape, variant) {
-        View view = view_of(&batch, variant, solids);
-        view.bare = features == BARE;
-        view.may_touch = features == TOUCHING;
-        view.may_couple = false;
-        view.springs_at_once = springs_at_once;
-        if (view.control->todo & DO_EXPLICIT)
-            explicit_steps(team, view);
-    }
+    View view = view_of(&batch, team_variant(shape), solids);
+    view.bare = features == BARE;
+    view.may_touch = features == TOUCHING;
+    view.may_couple = false;
+    view.springs_at_once = springs_at_once;
+    if (view.control->todo & DO_EXPLICIT)
+        explicit_steps(team, view);
 }
 
 // With as many threads as the registers allow in f32, and in f64. Further cells cost so much more than the

@@ -6,6 +6,14 @@
 
 #include "kernels/integrate/explicit.h"
 
+SHARED void expect_rows(View view, const Stage *stage, int slice) {
+    expect_vector(stage->state.u, slice);
+    expect_vector(stage->state.v, slice);
+    expect_vector(rest_positions(view), slice);
+    expect_slice(OWN(view, mass.sums), 0, 1, slice);
+    expect_slice(OWN(view, scene.tags), 0, 1, slice);
+}
+
 // What RK4's later stages read besides.
 SHARED void expect_base(View view, const Stage *stage, int slice) {
     if (stage->first)

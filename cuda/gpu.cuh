@@ -35,6 +35,10 @@ struct TeamShape {
     ArrayHome home;
     ChipPlaces chip;
     void *mail; // see mail.cuh
+    unsigned *arrivals,
+        *next_arrivals; // at the grid's barriers: a launch counts in one, and clears the other
+    int first_variant;
+    int64_t *stamp;
 };
 
 struct Card {
@@ -49,7 +53,7 @@ struct KernelEntry {
     int law_bytes, crew_bytes; // of shared memory, for tiles: a block's, and each crew's
 };
 
-// Kernels take (Batch, unsigned mask, int items, int argument) for a pass, and (Batch, TeamShape) for a team.
+// Kernels take (Batch, mask, items, argument, stamp) for a pass, and (Batch, TeamShape) for a team.
 // The passes and the explicit steps are compiled for each precision, and for basic or for all cells.
 using PassChoice = const void *(Pass pass, Solids solids);
 using ExplicitChoice = KernelEntry(const Card &card, const Batch &batch);
@@ -74,6 +78,24 @@ enum { PASS_THREADS = 128, MAX_GRID_HEIGHT = 65535 };
 // A block has at most this many of a team's slices.
 __host__ __device__ inline int block_slices(int slices, int blocks) {
     return (slices + blocks - 1) / blocks;
+}
+
+inline bool succeeded(cudaError_t status, const char *call, Error *error) {
+    return status == cudaSuccess ||
+           FAIL(error, STATUS_SYSTEM_FAILED, "the GPU failed in %.*s: %s",
+                static_cast<int>(strcspn(call, "(")), call, cudaGetErrorString(status));
+}
+
+// A kernel calls this before it reads anything, since it may have been launched early, to hide the time that
+// a launch takes. The next one may then be launched in turn. An event between the two would prevent that, so
+// the first kernel of a phase reads the clock instead.
+__device__ inline void await_last_kernel(int64_t *stamp) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+    if (stamp && (threadIdx.x | blockIdx.x | blockIdx.y | blockIdx.z) == 0)
+        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(*stamp));
 }
 
 bool pays_to_tile(const Card &card, const Batch &batch, const KernelEntry &kernel);

@@ -1,47 +1,19 @@
-// CG's product with the matrix. Each block keeps as much of its part in shared memory as fits.
+// CG's product with the matrix, from shared memory and from the device's.
 #ifndef SINEW_CUDA_PRODUCT_CUH
 #define SINEW_CUDA_PRODUCT_CUH
 
-#include "chip.cuh"
+#include "residence.cuh"
 #include "tails.cuh"
 
 namespace {
 
-// A rank in shared memory: its entries, then its columns.
-template <typename Entry>
-constexpr int RANK_WORDS = (RANK_REALS * sizeof(Entry) + LANES * sizeof(int)) / sizeof(int);
-
 // How many blocks have their loads under way together, as far as the registers allow. Those in shared memory
 // need no head start, so only their neighbours' values count.
-template <typename Entry> constexpr int STREAMED_DEPTH = sizeof(real) == 4 ? 5 : sizeof(Entry) == 4 ? 3 : 2;
-template <bool roomy> constexpr int RESIDENT_DEPTH = sizeof(real) == 4 ? (roomy ? 14 : 7) : (roomy ? 7 : 5);
-
-// Only whole slices, so that a warp reads from one place.
-template <typename Entry> SHARED void load_resident(Team &team, View view, const TeamShape &shape) {
-    const int *rank_start = view.batch->mesh.rank_start;
-    int slice = share_start(team, view.batch->slices, 0), end = share_start(team, view.batch->slices, 1);
-    int room = (shape.shared_bytes - shape.chip.matrix) / (RANK_WORDS<Entry> * sizeof(int));
-    team.resident_offset = shape.chip.matrix / sizeof(int);
-    team.first_slice = min(slice + static_cast<int>(threadIdx.x / LANES), view.batch->slices - 1);
-    team.first_rank = rank_start[team.first_slice];
-    team.first_length = view.batch->mesh.row_length[team.first_slice * LANES + threadIdx.x % LANES];
-    team.resident_first = rank_start[slice];
-    while (slice < end && rank_start[slice + 1] - team.resident_first <= room)
-        slice++;
-    team.resident_end = rank_start[slice];
-    int lane = threadIdx.x % LANES;
-#pragma unroll 2
-    for (int rank = team.resident_first + threadIdx.x / LANES; rank < team.resident_end;
-         rank += blockDim.x / LANES) {
-        int *to = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS<Entry>;
-        const Entry *from = reinterpret_cast<const Entry *>(block_at(view, rank, 0));
-        UNROLLED
-        for (int k = 0; k < RANK_REALS; k += LANES)
-            reinterpret_cast<Entry *>(to)[k + lane] = __ldg(from + k + lane);
-        to[RANK_WORDS<Entry> - LANES + lane] =
-            view.batch->mesh.columns[static_cast<size_t>(rank) * LANES + lane];
-    }
-}
+template <bool roomy, typename Entry>
+constexpr int STREAMED_DEPTH = sizeof(real) == 4    ? (roomy ? 7 : 5)
+                               : sizeof(Entry) == 4 ? 3
+                                                    : 2;
+template <bool roomy> constexpr int RESIDENT_DEPTH = (roomy ? 64 : 32) / sizeof(real);
 
 // The block must then wait for its warps.
 template <typename Entry> SHARED void prepare_product(Team &team, View view, const TeamShape &shape) {
@@ -50,51 +22,23 @@ template <typename Entry> SHARED void prepare_product(Team &team, View view, con
         pack_tail<Entry>(view, slice);
 }
 
-template <bool resident, typename Number> SHARED Number read(const Number *place) {
-    return resident ? *place : __ldcs(place); // read once an iteration, so it should not displace the vectors
-}
-
-template <typename Entry> struct Block {
-    Entry at[9];
-
-    __device__ operator Mat3() const {
-        return mat3(vec3(at[0], at[1], at[2]), vec3(at[3], at[4], at[5]), vec3(at[6], at[7], at[8]));
-    }
-};
-
-template <bool resident, typename Entry> SHARED Block<Entry> read_block(const Entry *at) {
-    Block<Entry> block;
-    UNROLLED
-    for (int k = 0; k < 9; k++)
-        block.at[k] = read<resident>(at + k * LANES);
-    return block;
-}
-
-// From one rank to the next.
-template <bool resident, typename Entry> constexpr int COLUMN_STEP = resident ? RANK_WORDS<Entry> : LANES;
-template <bool resident, typename Entry>
-constexpr int VALUE_STEP = (resident ? RANK_WORDS<Entry> * sizeof(int) : RANK_REALS * sizeof(real)) /
-                           sizeof(Entry);
-
 // Of `length` blocks.
-template <bool resident, bool roomy, typename Entry>
-SHARED Vec3 add_row(Vec3 y, const Entry *values, const int *columns, int length, Vector x, Vec3 own) {
-    constexpr int depth = resident ? RESIDENT_DEPTH<roomy> : STREAMED_DEPTH<Entry>,
-                  column_step = COLUMN_STEP<resident, Entry>, value_step = VALUE_STEP<resident, Entry>;
+template <bool roomy, typename Entry>
+SHARED Vec3 add_streamed(Vec3 y, const Entry *values, const int *columns, int length, Vector x, Vec3 own) {
+    constexpr int depth = STREAMED_DEPTH<roomy, Entry>, step = RANK_REALS * sizeof(real) / sizeof(Entry);
     // These are zeroed, since a register that is only written under a condition stays occupied all the time.
     int column[depth] = {};
     UNROLLED
     for (int k = 0; k < depth; k++)
         if (k < length)
-            column[k] = read<resident>(columns + k * column_step);
-    for (int left = length; left > 0;
-         left -= depth, values += depth * value_step, columns += depth * column_step) {
+            column[k] = __ldcs(columns + k * LANES);
+    for (int left = length; left > 0; left -= depth, values += depth * step, columns += depth * LANES) {
         Block<Entry> block[depth] = {};
         Vec3 other[depth] = {};
         UNROLLED
         for (int k = 0; k < depth; k++)
-            if (k < left && !resident)
-                block[k] = read_block<false>(values + k * value_step);
+            if (k < left)
+                block[k] = stream_block(values + k * step);
         UNROLLED
         for (int k = 0; k < depth; k++)
             if (k < left)
@@ -102,12 +46,34 @@ SHARED Vec3 add_row(Vec3 y, const Entry *values, const int *columns, int length,
         UNROLLED
         for (int k = 0; k < depth; k++) // a turn ahead, so that the neighbours' values come with the blocks
             if (k + depth < left)
-                column[k] = read<resident>(columns + (k + depth) * column_step);
+                column[k] = __ldcs(columns + (k + depth) * LANES);
+        UNROLLED
+        for (int k = 0; k < depth;
+             k++) // with a branch, loads are put off until after it, but take fewer registers
+            if (roomy || k < left)
+                y = add_applied(y, block[k], sub(other[k], own));
+    }
+    return y;
+}
+
+// A branch for each block would make it wait for its loads alone. So a few go together, and past the row's
+// end the last one is applied again, to no difference.
+template <bool roomy, typename Entry>
+SHARED Vec3 add_resident(Vec3 y, const Rank<Entry> *ranks, int length, Vector x, Vec3 own) {
+    constexpr int depth = RESIDENT_DEPTH<roomy>, together = 4;
+    int lane = threadIdx.x % LANES;
+    for (int left = length; left > 0; left -= depth, ranks += depth) {
+        Vec3 other[depth];
         UNROLLED
         for (int k = 0; k < depth; k++)
-            if (k < left)
-                y = add_applied(y, resident ? read_block<true>(values + k * value_step) : block[k],
-                                sub(other[k], own));
+            other[k] = k < left ? load(x, ranks[k].columns[lane]) : own;
+        UNROLLED
+        for (int first = 0; first < depth; first += together)
+            if (first < left) {
+                UNROLLED
+                for (int k = first; k < first + together; k++)
+                    y = add_applied(y, ranks[min(k, left - 1)].get(lane), sub(other[k], own));
+            }
     }
     return y;
 }
@@ -117,18 +83,21 @@ SHARED Vec3 from_lane(Vec3 v, int lane) {
                 __shfl_sync(ALL_LANES, v.z, lane));
 }
 
+// Of the row's first `length` blocks, in a slice that has `ranks` from `rank` on.
 template <typename Entry>
-SHARED Vec3 add_head(Team team, View view, MatrixPart part, int rank, int length, Vector x, Vec3 own,
-                     Vec3 y) {
-    int lane = threadIdx.x % LANES;
-    if (part == PART_REMAINDER || rank >= team.resident_end)
-        return add_row<false, false>(y, reinterpret_cast<const Entry *>(part_at(view, part, rank, 0)) + lane,
-                                     view.batch->mesh.columns + static_cast<size_t>(rank) * LANES + lane,
-                                     length, x, own);
-    const int *at = shared_memory + team.resident_offset + (rank - team.resident_first) * RANK_WORDS<Entry>;
-    auto add = team.roomy ? add_row<true, true, Entry> : add_row<true, false, Entry>;
-    return add(y, reinterpret_cast<const Entry *>(at) + lane, at + RANK_WORDS<Entry> - LANES + lane, length,
-               x, own);
+SHARED Vec3 add_head(Team team, View view, MatrixPart part, int rank, int ranks, int length, Vector x,
+                     Vec3 own, Vec3 y) {
+    int lane = threadIdx.x % LANES, place = resident_before(rank),
+        resident = part == PART_REMAINDER ? 0 : resident_before(rank + ranks) - place;
+    auto add_near = team.roomy ? add_resident<true, Entry> : add_resident<false, Entry>;
+    auto add_far = team.roomy ? add_streamed<true, Entry> : add_streamed<false, Entry>;
+    y = add_near(y, on_chip<Rank<Entry>>(team.resident_offset) + place, min(resident, length), x, own);
+    if (length <= resident)
+        return y;
+    rank += resident;
+    return add_far(y, reinterpret_cast<const Entry *>(part_at(view, part, rank, 0)) + lane,
+                   view.batch->mesh.columns + static_cast<size_t>(rank) * LANES + lane, length - resident, x,
+                   own);
 }
 
 // `count` is the lane's share.
@@ -138,8 +107,8 @@ SHARED Vec3 add_tail(View view, MatrixPart part, int slice, int count, Vector x,
     Tail tail = tail_of(view, slice);
     const Entry *values =
         reinterpret_cast<const Entry *>(tail.blocks) + (part == PART_REMAINDER ? RANK_REALS : 0);
-    Vec3 sum = add_row<false, false>(vec3_zero(), values + lane, tail.columns + lane, count, x,
-                                     from_lane(own, lane / TAIL_SUMS));
+    Vec3 sum = add_streamed<false>(vec3_zero(), values + lane, tail.columns + lane, count, x,
+                                   from_lane(own, lane / TAIL_SUMS));
     for (int half = TAIL_SUMS / 2; half > 0; half /= 2)
         sum = add(sum, from_lane(sum, lane ^ half));
     sum = from_lane(sum, lane * TAIL_SUMS);
@@ -155,7 +124,8 @@ SHARED Vec3 multiply_row(Team team, View view, MatrixPart part, int slice, Vecto
     int length =
         first ? team.first_length : __ldg(view.batch->mesh.row_length + slice * LANES + threadIdx.x % LANES);
     int head = head_of(view, length);
-    y = add_head<Entry>(team, view, part, rank, min(length, head), x, own, y);
+    y = add_head<Entry>(team, view, part, rank, __shfl_sync(ALL_LANES, length, 0), min(length, head), x, own,
+                        y);
     return lanes_any(length > head) ? add_tail<Entry>(view, part, slice, tail_share(length, head), x, own, y)
                                     : y;
 }

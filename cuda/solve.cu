@@ -10,31 +10,27 @@ template <ArrayHome home> constexpr int THREADS = LANES *solve_warps(home);
 template <ArrayHome home, bool coupled>
 __global__ void __launch_bounds__(THREADS<home>, 1)
     solve_kernel(const __grid_constant__ Batch batch, const __grid_constant__ TeamShape shape) {
-    await_last_kernel();
     Team team = team_of(shape);
     team.on_chip = home == ALL_ON_CHIP;
     team.roomy = home != STREAMED;
-    FOR_TEAM_VARIANTS (batch, shape, variant) {
-        if (!(batch.round.controls[variant].todo & DO_SOLVE))
-            continue;
-        View view = view_of(&batch, variant, SOLIDS_ANY);
-        view.may_couple = coupled;
-        CgArrays arrays = batch_cg_arrays(view);
-        __syncthreads(); // the last variant's are in use until here
-        if (is_split(view))
-            prepare_product<float>(team, view, shape);
-        else
-            prepare_product<real>(team, view, shape);
-        if (home != STREAMED)
-            move_motions(team, view, shape.chip, arrays.coarse);
-        if (home == ALL_ON_CHIP)
-            move_loads(view, shape.chip, arrays.coarse), move_vectors(team, view, shape.chip, arrays);
-        view.control = keep_near(view.control); // these two cannot be read until the barrier
-        arrays.settings = keep_near(arrays.settings);
-        // On the chip, every block must have started before another writes to it.
-        team_sync(team_or_block(team, home != ALL_ON_CHIP));
-        cg_solve(team, view, arrays);
-    }
+    View view = view_of(&batch, team_variant(shape), SOLIDS_ANY);
+    view.may_couple = coupled;
+    if (!(view.control->todo & DO_SOLVE))
+        return;
+    CgArrays arrays = batch_cg_arrays(view);
+    if (is_split(view))
+        prepare_product<float>(team, view, shape);
+    else
+        prepare_product<real>(team, view, shape);
+    if (home != STREAMED)
+        move_motions(team, view, shape.chip, arrays.coarse);
+    if (home == ALL_ON_CHIP)
+        move_loads(view, shape.chip, arrays.coarse), move_vectors(team, view, shape.chip, arrays);
+    view.control = keep_near(view.control); // these two cannot be read until the barrier
+    arrays.settings = keep_near(arrays.settings);
+    // On the chip, every block must have started before another writes to it.
+    team_sync(team_or_block(team, home != ALL_ON_CHIP));
+    cg_solve(team, view, arrays);
 }
 
 template <ArrayHome home> KernelEntry entry(bool coupled) {

@@ -28,32 +28,29 @@ constexpr unsigned ALL_LANES = 0xffffffff;
 struct Team {
     TeamKind kind;
     int block, blocks, warp;
-    bool apart;                       // the block takes all the items
-    bool on_chip;                     // CG's arrays, or all the tiles at once, are in shared memory
-    bool roomy;                       // a solve has few warps, with registers to spare
-    int resident_offset;              // in words
-    int resident_first, resident_end; // the ranks of the matrix that are in shared memory
+    bool apart;          // the block takes all the items
+    bool on_chip;        // CG's arrays, or all the tiles at once, are in shared memory
+    bool roomy;          // a solve has few warps, with registers to spare
+    int resident_offset; // in bytes
     int first_slice, first_rank, first_length;
     int rim_row; // these three are for a crew that has one tile
     bool on_border;
     void *mail;
 };
 
-// A kernel that was launched early, to hide the time that a launch takes, must call this before it reads
-// anything. The next one may then be launched in turn.
-SHARED void await_last_kernel() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
 // The ends of the block's share, in 2^-31 of the items. In registers they would be spilled, and each phase of
 // a solve would begin with a wait for the memory.
 static __shared__ unsigned share_bounds[2];
 
+static __shared__ struct { unsigned *arrivals, goal; } grid_barrier;
+
 SHARED Team team_of(const TeamShape &shape) {
-    int block = blockIdx.x % shape.blocks;
+    await_last_kernel(shape.stamp);
+    if (threadIdx.x == 0 && shape.kind == TEAM_GRID) {
+        grid_barrier = {shape.arrivals, 0};
+        *shape.next_arrivals = 0;
+    }
+    int block = blockIdx.x;
     if (threadIdx.x < 2)
         share_bounds[threadIdx.x] = static_cast<unsigned>(
             ((static_cast<uint64_t>(block + threadIdx.x) << 31) + shape.blocks - 1) / shape.blocks);
@@ -61,19 +58,36 @@ SHARED Team team_of(const TeamShape &shape) {
     return {shape.kind, block, shape.blocks, static_cast<int>(threadIdx.x / LANES)};
 }
 
-// The grid takes the variants in turn; smaller teams have one each.
-#define FOR_TEAM_VARIANTS(batch, shape, variant) \
-    for (int variant = blockIdx.x / (shape).blocks; variant < (batch).variants; \
-         variant += gridDim.x / (shape).blocks)
+// A launch has one for each team. A loop over several would cost each thread registers.
+SHARED int team_variant(const TeamShape &shape) {
+    return shape.first_variant + blockIdx.y;
+}
 
 SHARED int share_start(Team team, int count, int ahead) {
     return team.apart ? ahead * count
                       : static_cast<int>(static_cast<uint64_t>(count) * share_bounds[ahead] >> 31);
 }
 
+// Unlike the barrier of the cooperative groups, it does not wait for its own addition.
+SHARED void grid_sync(Team team) {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        unsigned goal = grid_barrier.goal += team.blocks;
+        asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(grid_barrier.arrivals) : "memory");
+        unsigned seen = 0;
+        do
+            asm volatile("ld.acquire.gpu.global.u32 %0, [%1];"
+                         : "=r"(seen)
+                         : "l"(grid_barrier.arrivals)
+                         : "memory");
+        while (static_cast<int>(seen - goal) < 0);
+    }
+    __syncthreads();
+}
+
 SHARED void team_sync(Team team) {
     if (team.kind == TEAM_GRID)
-        cooperative_groups::this_grid().sync();
+        grid_sync(team);
 #if __CUDA_ARCH__ >= 900
     else if (team.kind == TEAM_CLUSTER)
         cooperative_groups::this_cluster().sync();
@@ -152,6 +166,16 @@ SHARED void add_unawaited(double *place, double value) {
 SHARED void accumulate(double *place, double value) {
     if (lanes_leader())
         add_unawaited(place, value);
+}
+
+// After the first exchange of the butterfly, half of the lanes go on with each sum.
+SHARED void accumulate_sums(double *first_place, const real *first, double *second_place, const real *second,
+                            real factor) {
+    bool upper = threadIdx.x & LANES / 2;
+    real sum = butterfly_sum<LANES / 2>((upper ? *second : *first) +
+                                        __shfl_xor_sync(ALL_LANES, upper ? *first : *second, LANES / 2));
+    if (threadIdx.x % (LANES / 2) == 0)
+        add_unawaited(upper ? second_place : first_place, upper ? factor * sum : sum);
 }
 
 SHARED int shared_add(int *place, int value) {

@@ -5,14 +5,12 @@
 
 #include "explicit.cuh"
 
-#include <cuda_pipeline_primitives.h>
-
 namespace {
 
 constexpr int PLACES = 1 << TILE_SHIFT, MAX_LAWS = (UINT16_MAX >> TILE_SHIFT) + 1;
 
 // A spring's end in as few loads as can be. One real is left over.
-constexpr int CHUNKS = sizeof(SpringEnd) / sizeof(uint4), CHUNK_REALS = sizeof(uint4) / sizeof(real);
+constexpr int CHUNKS = sizeof(SpringEnd) / sizeof(uint4);
 
 struct Ends {
     uint4 chunks[CHUNKS][PLACES];
@@ -50,17 +48,6 @@ SHARED void put_end(Ends *ends, unsigned place, SpringEnd end) {
     for (int k = 0; k < CHUNKS; k++)
         ends->chunks[k][place] = chunks[k];
     ends->last[place] = end.rest.z;
-}
-
-// The same from the memory, with no wait.
-SHARED void send_for_end(View view, State state, int row, Ends *ends, unsigned place) {
-    const Vector vectors[] = {state.u, state.v, rest_positions(view)};
-    UNROLLED
-    for (int k = 0; k < 9; k++) {
-        real *to = k == 8 ? ends->last + place
-                          : reinterpret_cast<real *>(ends->chunks[k / CHUNK_REALS] + place) + k % CHUNK_REALS;
-        __pipeline_memcpy_async(to, vectors[k / 3].at + (row + k % 3 * view.batch->rows), sizeof(real));
-    }
 }
 
 SHARED SpringEnd get_end(const Ends *ends, unsigned place) {
@@ -132,10 +119,9 @@ SHARED void add_later_springs(const Batch &batch, int row, const Ends *ends, Spr
     }
 }
 
-// The row's own state comes from the ends too, so its load in `fetch` is never made. Returns its rest
-// position.
-SHARED Vec3 find_forces(View view, const Stage &stage, int tile, const Ends *ends, Fetched &from) {
-    SpringEnd own = get_end(ends, member());
+// The row's state is taken from `own`, so its load in `fetch` is never made.
+SHARED void find_forces(View view, const Stage &stage, int tile, SpringEnd own, const Ends *ends,
+                        Fetched &from) {
     lane_set(&from.forces.own.u, 0, own.u), lane_set(&from.forces.own.v, 0, own.v);
     SpringSums sums;
     open_spring_sums(&from.forces, &sums);
@@ -143,7 +129,6 @@ SHARED Vec3 find_forces(View view, const Stage &stage, int tile, const Ends *end
     add_later_springs(*view.batch, tile * TILE_ROWS + member(), ends, own, &sums);
     close_spring_sums(&sums, &from.forces);
     add_terms(view, stage.state, slice_in(tile), &from.forces);
-    return own.rest;
 }
 
 } // namespace

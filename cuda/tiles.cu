@@ -53,32 +53,23 @@ SHARED void step_own_tile(Team team, View view, const Stage &stage, int tile) {
     crew_sync();
     if (slice_in(tile) >= view.batch->slices)
         return;
-    Vec3 rest = find_forces(view, stage, tile, ends, from);
+    SpringEnd own = get_end(ends, member());
+    find_forces(view, stage, tile, own, ends, from);
     RowStep step = step_rows(view, &stage, row / LANES, &from.forces);
     if (team.on_border)
         post(view, team.mail, row, before + 1, step.next);
-    put_end(ends_of(before + 1), member(), end_of(step.next, rest));
+    put_end(ends_of(before + 1), member(), end_of(step.next, own.rest));
     keep_rows(view, &stage, row / LANES, &from.forces, &step);
 }
 
-SHARED void send_for_tile(View view, const Stage &stage, int tile, int rim, Ends *ends) {
-    send_for_end(view, stage.state, fetched_row(*view.batch, tile), ends, member());
-    if (rim >= 0)
-        send_for_end(view, stage.state, rim, ends, TILE_ROWS + member());
-    __pipeline_commit();
+SHARED void expect_tile(View view, const Stage &stage, int tile) {
+    int slice = fetched_row(*view.batch, tile) / LANES;
+    expect_rows(view, &stage, slice);
+    expect_slice(reinterpret_cast<const uint4 *>(view.batch->springs.tile_entries), 0, 1, slice);
 }
 
-SHARED void step_tile(View view, const Stage &stage, int tile, const Ends *ends, Fetched &from) {
-    int slice = slice_in(tile);
-    if (slice >= view.batch->slices)
-        return;
-    expect_base(view, &stage, slice);
-    find_forces(view, stage, tile, ends, from);
-    advance_rows(view, &stage, slice, &from.forces);
-}
-
-// A crew's next tile arrives while it works on one. Every other stage goes backward, and so begins with what
-// the cache still has.
+// A crew's next tile comes into the cache while it works on one. Every other stage goes backward, and so
+// begins with what the cache still has.
 SHARED void stream_tiles(Team team, View view, const Stage &stage) {
     const Batch &batch = *view.batch;
     int tile = first_tile(team), stride = team.blocks * (blockDim.x / TILE_ROWS);
@@ -87,29 +78,45 @@ SHARED void stream_tiles(Team team, View view, const Stage &stage) {
         stride = -stride;
     }
     auto is_tile = [&](int k) { return k >= 0 && k < batch.springs.tiles; };
-    if (!is_tile(tile))
-        return;
-    send_for_tile(view, stage, tile, rim_row(batch, tile), ends_of(0));
-    Fetched next = fetch(view, stage, tile);
-    for (int turn = 0, rim = rim_row(batch, tile + stride); is_tile(tile); turn++, tile += stride) {
-        Fetched from = next;
-        look_ahead(view, &stage, fetched_row(batch, tile) / LANES, &from.forces);
-        __pipeline_wait_prior(0);
+    for (int turn = 0, rim = rim_row(batch, tile); is_tile(tile); turn++, tile += stride) {
+        int row = fetched_row(batch, tile);
+        SpringEnd own = spring_end(view, stage.state, row), outer = {};
+        if (rim >= 0)
+            outer = spring_end(view, stage.state, rim);
+        Fetched from = fetch(view, stage, tile);
+        int next_rim = rim_row(batch, tile + stride);
+        if (is_tile(tile + stride))
+            expect_tile(view, stage, tile + stride);
+        look_ahead(view, &stage, row / LANES, &from.forces);
+        put_end(ends_of(turn), member(), own);
+        if (rim >= 0)
+            put_end(ends_of(turn), TILE_ROWS + member(), outer);
+        rim = next_rim;
         crew_sync();
-        if (is_tile(tile + stride)) {
-            send_for_tile(view, stage, tile + stride, rim, ends_of(turn + 1));
-            next = fetch(view, stage, tile + stride);
-            rim = rim_row(batch, tile + 2 * stride);
-        }
-        step_tile(view, stage, tile, ends_of(turn), from);
+        if (slice_in(tile) >= batch.slices)
+            continue;
+        expect_base(view, &stage, row / LANES);
+        find_forces(view, stage, tile, own, ends_of(turn), from);
+        advance_rows(view, &stage, row / LANES, &from.forces);
     }
+}
+
+// In f32 the registers are too few for it. The team has waited since the last one was read.
+SHARED const Stage &put_aside(const Stage &stage) {
+    if (sizeof(real) > 4)
+        return stage;
+    __shared__ Stage aside;
+    if (threadIdx.x == 0)
+        aside = stage;
+    __syncthreads();
+    return aside;
 }
 
 } // namespace
 
 SHARED void share_rows(Team team, View view, const Stage *stage) {
     if (!team.on_chip)
-        stream_tiles(team, view, *stage);
+        stream_tiles(team, view, put_aside(*stage));
     else if (first_tile(team) < view.batch->springs.tiles)
         step_own_tile(team, view, *stage, first_tile(team));
     if (!team.on_chip || (stage->last && (team_looks(stage->step) || stage->step == view.control->steps - 1)))
@@ -126,19 +133,17 @@ __global__ void __launch_bounds__(THREADS, 1)
     team.mail = shape.mail;
     team.rim_row = rim_row(batch, first_tile(team));
     team.on_border = on_chip && is_on_border(batch, first_tile(team));
-    FOR_TEAM_VARIANTS (batch, shape, variant) {
-        View view = view_of(&batch, variant, SOLIDS_NONE);
-        view.bare = view.tiled = true;
-        view.may_touch = view.may_couple = false;
-        if (!(view.control->todo & DO_EXPLICIT))
-            continue;
-        if (threadIdx.x < batch.springs.law_count)
-            tiles->laws[threadIdx.x] = spring_table(view).laws[threadIdx.x];
-        if (team.on_border)
-            clear_mail(view, team.mail, first_tile(team) * TILE_ROWS + member());
-        team_sync(team);
-        explicit_steps(team, view);
-    }
+    View view = view_of(&batch, team_variant(shape), SOLIDS_NONE);
+    view.bare = view.tiled = true;
+    view.may_touch = view.may_couple = false;
+    if (!(view.control->todo & DO_EXPLICIT))
+        return;
+    if (threadIdx.x < batch.springs.law_count)
+        tiles->laws[threadIdx.x] = spring_table(view).laws[threadIdx.x];
+    if (team.on_border)
+        clear_mail(view, team.mail, first_tile(team) * TILE_ROWS + member());
+    team_sync(team);
+    explicit_steps(team, view);
 }
 
 } // namespace

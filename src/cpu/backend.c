@@ -163,8 +163,9 @@ static CpuKernels best_kernels(bool f32) {
 
 Backend *cpu_backend_open(bool f32, int threads) {
     CpuBackend *cpu = NEW(CpuBackend, 1);
-    cpu->base = (Backend){cpu_allocate, cpu_release,        cpu_upload, cpu_copy, cpu_download, cpu_pass,
-                          cpu_solve,    cpu_explicit_steps, cpu_mark,   cpu_wait, cpu_close,    {0}};
+    cpu->base =
+        (Backend){cpu_allocate, cpu_release,        cpu_upload, cpu_copy, cpu_download, cpu_upload, cpu_pass,
+                  cpu_solve,    cpu_explicit_steps, cpu_mark,   cpu_wait, cpu_close,    {0}};
     cpu->kernels = best_kernels(f32);
     cpu->threads = threads;
     cpu->always_share = getenv("SINEW_TEAM") != NULL;

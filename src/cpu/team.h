@@ -113,6 +113,13 @@ SHARED void accumulate(double *place, double value) {
     *place += value;
 }
 
+// The lanes' sums of two sets of values, the second times a factor.
+SHARED void accumulate_sums(double *first_place, real *first, double *second_place, real *second,
+                            real factor) {
+    accumulate(first_place, (double)lanes_sum(first));
+    accumulate(second_place, (double)(factor * lanes_sum(second)));
+}
+
 // Likewise, from one lane.
 SHARED void add_unawaited(double *place, double value) {
     *place += value;

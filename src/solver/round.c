@@ -95,7 +95,7 @@ static bool run_once(Simulation *simulation, bool timed, Error *error) {
     Round round = {backend, batch, 0, timed};
     for (size_t v = 0; v < count; v++)
         round.todo |= simulation->controls[v].todo;
-    backend->upload(backend, batch->round.controls, simulation->controls, count * sizeof(Control));
+    backend->exchange(backend, batch->round.controls, simulation->controls, count * sizeof(Control));
     mark(&round, ~0U, PHASE_COUNT);
     queue_step(&round);
     if (round.todo & DO_EXPLICIT)
@@ -105,11 +105,10 @@ static bool run_once(Simulation *simulation, bool timed, Error *error) {
     mark(&round, DO_EXPLICIT, PHASE_EXPLICIT);
     for (int half = 0; half < 2; half++)
         queue_stress(&round, half);
-    backend->download(backend, simulation->outcomes, batch->round.outcomes,
-                      (Pieces){count * sizeof(Outcome), 0, 1});
+    backend->exchange(backend, simulation->outcomes, batch->round.outcomes, count * sizeof(Outcome));
     if (read_steps && batch->gauges.most)
-        backend->download(backend, simulation->readings, batch->round.readings,
-                          (Pieces){reading_index(batch, read_steps, 0) * sizeof(double), 0, 1});
+        backend->exchange(backend, simulation->readings, batch->round.readings,
+                          reading_index(batch, read_steps, 0) * sizeof(double));
     return backend->wait(backend, error);
 }
 

@@ -32,7 +32,6 @@ static bool fails(const char *name) {
     }
 
 typedef cudaStream_t Stream;
-typedef cudaEvent_t Event;
 typedef enum cudaMemcpyKind Kind;
 
 // clang-format off
@@ -58,12 +57,8 @@ WRAP(cudaLaunchKernelExC, (const cudaLaunchConfig_t *config, const void *kernel,
      config, kernel, arguments)
 WRAP(cudaStreamCreateWithFlags, (Stream *stream, unsigned flags), stream, flags)
 WRAP(cudaStreamSynchronize, (Stream stream), stream)
-WRAP(cudaEventCreate, (Event *event), event)
-WRAP(cudaEventRecord, (Event event, Stream stream), event, stream)
-WRAP(cudaEventElapsedTime, (float *milliseconds, Event start, Event end), milliseconds, start, end)
 WRAP(cudaFree, (void *memory), memory)
 WRAP(cudaFreeHost, (void *memory), memory)
-WRAP(cudaEventDestroy, (Event event), event)
 WRAP(cudaStreamDestroy, (Stream stream), stream)
 // clang-format on
 #endif

@@ -82,8 +82,5 @@ WRAP(cudaMemcpyAsync, (void), cudaSuccess)
 WRAP(cudaMemcpy2DAsync, (void), cudaSuccess)
 WRAP(cudaStreamCreateWithFlags, (void), cudaSuccess)
 WRAP(cudaStreamSynchronize, (void), cudaSuccess)
-WRAP(cudaEventCreate, (void), cudaSuccess)
-WRAP(cudaEventRecord, (void), cudaSuccess)
-WRAP(cudaEventElapsedTime, (void), cudaSuccess)
 // clang-format on
 #endif

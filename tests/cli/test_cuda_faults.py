@@ -11,7 +11,7 @@ from harness import ROOT, SINEW, assert_sound, needs_gpu, results, sets, sinew
 
 PROGRAM = SINEW.with_name("sinew_failing_cuda")
 WORDS = ["run", "beam.yaml", "--quiet", *sets("time.steps=1", "solver.cg.preconditioner=jacobi")]
-RELEASES = {"cudaFree", "cudaFreeHost", "cudaEventDestroy", "cudaStreamDestroy"}
+RELEASES = {"cudaFree", "cudaFreeHost", "cudaStreamDestroy"}
 
 
 def run_failing(number, folder):

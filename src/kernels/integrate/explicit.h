@@ -234,9 +234,8 @@ SHARED void keep_rows(View view, const Stage *stage, int slice, RowForces *force
     }
     if (logs_forces(view, stage))
         log_held_rows(view, stage->step, forces);
-    real gained = lanes_sum(step->work), lost = stage->weight * lanes_sum(forces->power);
-    accumulate(partials_of(view, TOTAL_RUN_WORK) + slice, (double)gained);
-    accumulate(partials_of(view, TOTAL_RUN_LOSS) + slice, (double)lost);
+    accumulate_sums(partials_of(view, TOTAL_RUN_WORK) + slice, step->work,
+                    partials_of(view, TOTAL_RUN_LOSS) + slice, forces->power, stage->weight);
     if (stage->last)
         check_health(view, stage, slice, &step->next.v);
 }

@@ -207,9 +207,27 @@ SHARED void publish_kept_motion(View view, int slice) {
     publish_sum(view, TOTAL_KEPT_MOTION, slice, products);
 }
 
+// No load may pass a store, so a GPU would wait for each of these in turn.
+SHARED void expect_finish(View view, int slice) {
+    const Vector vectors[] = {correction(view),
+                              VECTOR(view, state.u),
+                              VECTOR(view, state.v),
+                              VECTOR(view, state.a),
+                              VECTOR(view, state.residual),
+                              VECTOR(view, state.applied),
+                              VECTOR(view, state.last_load),
+                              AT_START(view, state.u),
+                              AT_START(view, state.v)};
+    UNROLLED
+    for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++)
+        expect_vector(vectors[k], slice);
+}
+
 SHARED void finish_step(View view, int slice, int argument) {
     (void)argument;
     bool linearised = view.control->todo & DO_ADVANCE;
+    if (linearised)
+        expect_finish(view, slice);
     if ((linearised && view.batch->round.outcomes[view.variant].cg.verdict == CG_NEGATIVE_CURVATURE) ||
         (has_couplings(view) && couplings_overflow(view)))
         return; // the step will be done again

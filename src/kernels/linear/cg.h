@@ -223,9 +223,9 @@ SHARED bool cg_iterate(const Cg *cg, double rz, Recurrence *at) {
     cg_heed_stop(cg, at->result.iterations);
     double curvature = cg_total(cg, SUM_CURVATURE);
     team_fetch(cg->team, FOR_DIRECTION, at);
-    rz = at->last_rz;
-    bool found = curvature > 0 && isfinite((real)(rz / curvature));
-    at->alpha = found ? rz / curvature : 0;
+    double alpha = at->last_rz / curvature;
+    bool found = curvature > 0 && isfinite((real)alpha);
+    at->alpha = found ? alpha : 0;
     at->result.iterations += found;
     at->result.verdict = curvature <= 0 ? CG_NEGATIVE_CURVATURE : CG_BROKE_DOWN;
     return found;
