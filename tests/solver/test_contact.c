@@ -61,6 +61,22 @@ DEVICE_TEST(contact, a_resting_block_presses_with_its_weight) {
     }
 }
 
+// At rest the residual is all rounding, of which no solve need remove five digits.
+DEVICE_TEST(contact, rest_takes_few_iterations_in_either_precision) {
+    for (int f32 = 0; f32 < 2; f32++) {
+        const char *changes =
+            TEXT("%s; solver.precision=%s; time.duration=0.6; obstacles.o.friction=0.5; .material.young=1e6; "
+                 ".mesh.box.cells=[4, 2, 4]; .mesh.translate=[0, 0.05, 0]",
+                 DYNAMIC[0], f32 ? "f32" : "f64");
+        Rig *rig = rig_start(BLOCK, changes);
+        rig_advance(rig, 40);
+        int64_t before = rig_progress(rig).cg_iterations;
+        rig_advance(rig, 60);
+        EXPECT_BELOW(rig_progress(rig).cg_iterations - before, 20 * 10, changes);
+        EXPECT_NEAR(rig_column(rig, "o.fy"), WEIGHT, 1e-3 * WEIGHT, changes);
+    }
+}
+
 DEVICE_TEST(contact, a_static_block_falls_onto_the_floor) {
     expect_weight(TEXT("%s; .mesh.translate=[0, 0.2, 0]; obstacles.o.friction=0.3", STATIC));
     expect_weight(TEXT("%s; solver.precision=f32", STATIC));

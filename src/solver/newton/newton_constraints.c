@@ -63,17 +63,21 @@ static double rough_share(const Stepper *stepper) {
 }
 
 // Constraints that have just closed inflate the residual, so what a solve leaves must also be small beside
-// the true forces. Where rounding hides the residual, any solve may be the last.
+// the true forces. Where rounding hides the residual, any solve may be the last, and must leave less than
+// Newton's method would.
 void constraints_plan_solve(Stepper *stepper) {
     const double *totals = stepper->outcome->totals;
     Control *control = stepper->control;
     double residual = sqrt(totals[TOTAL_RESIDUAL]);
     double forces = sqrt(real_max(stepper->ledger.force_scale, totals[TOTAL_INERTIAL]));
-    double rhs = rough_share(stepper) * real_min(residual, forces) / solver_of(stepper)->cg.tolerance;
+    double left = rough_share(stepper) * real_min(residual, forces);
+    if (rounding_hides(stepper, residual))
+        left = real_min(left, solver_of(stepper)->newton.tolerance * forces / 10);
+    double rhs = left / solver_of(stepper)->cg.tolerance;
     stepper->newton.contact.solved_forces = contact_forces(stepper);
     control->contact.tether = tether_for(stepper, residual);
     bool changing = !control->contact.frozen || stepper->newton.wrinkles;
-    if (changing && contact_forces(stepper) > 0 && !rounding_hides(stepper, residual))
+    if (changing && contact_forces(stepper) > 0)
         control->newton.least_rhs = real_max(rhs * rhs, control->newton.least_rhs);
 }
 
