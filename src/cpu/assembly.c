@@ -260,14 +260,13 @@ void CPU_KERNEL(assemble_rows)(const Batch *batch, int variant, int slice) {
         add_cells(view, slice, &all);
     for (int first = batch->mesh.rank_start[slice], rank = first; rank < batch->mesh.rank_start[slice + 1];
          rank++)
-        for (int lane = 0; lane < LANES; lane++) {
+        // The rows get shorter from lane to lane, and their padding stays zero.
+        for (int lane = 0; lane < LANES && rank - first < batch->mesh.row_length[slice * LANES + lane];
+             lane++) {
             size_t entry = (size_t)rank * LANES + lane;
             int row = slice * LANES + lane;
-            Mat3 sum = mat3_zero();
-            if (!fits)
-                sum = add_cell_block(view, entry, row, sum);
-            else if (rank - first < batch->mesh.row_length[row])
-                sum = all.sums[all.start[lane] + rank - first];
+            Mat3 sum = fits ? all.sums[all.start[lane] + rank - first]
+                            : add_cell_block(view, entry, row, mat3_zero());
             store_block(view, rank, lane, add_later_terms(view, entry, row, sum));
         }
 }

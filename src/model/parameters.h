@@ -106,7 +106,7 @@ struct Parameters {
     Spectrum spectrum;
     bool multilevel, block_jacobi, guesses, splits_matrix;
     bool damps_by_stiffness;
-    bool supports_move, supports_turn;
+    bool supports_move, supports_turn, supports_let_go;
     bool has_follower;       // a pressure that follows its faces
     const char *unheld;      // why a static scene or its start has no equilibrium, or NULL
     const char *free_motion; // one that its supports leave, or NULL

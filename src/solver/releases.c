@@ -56,6 +56,8 @@ bool follow_releases(Simulation *simulation, int variant, int64_t step, Error *e
 bool prepare_releases(Simulation *simulation, int variant, int64_t *target, Error *error) {
     Stepper *stepper = &simulation->members[variant].stepper;
     const Parameters *p = stepper->variant->parameters;
+    if (!p->supports_let_go)
+        return true;
     int64_t done = stepper->ledger.step;
     bool is_due = false;
     for (size_t i = 0; i < p->releases.count; i++) {

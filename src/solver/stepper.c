@@ -6,6 +6,11 @@ Control stepper_rest_control(const Stepper *stepper, unsigned todo) {
     return (Control){todo, .time = (double)stepper->ledger.step * dt, .dt = dt};
 }
 
+void stepper_choose_preconditioner(const Stepper *stepper, Control *control) {
+    control->multilevel = stepper->variant->parameters->multilevel;
+    control->block_jacobi = stepper->variant->parameters->block_jacobi;
+}
+
 // Where generalized-alpha relieves `newmark`, vibrations have grown already. At this spectral radius it is
 // the most damping form of the method of Hilber, Hughes and Taylor (1977).
 static const double RELIEF_RADIUS = 0.5;
@@ -25,9 +30,7 @@ static void set_generalized_alpha(Control *control, double radius) {
 // A body that comes to rest without a load has ever smaller right-hand sides, until their products underflow.
 // One that is lost in the rounding of earlier ones counts as no smaller than that.
 static double least_rhs(const Stepper *stepper) {
-    double rounding =
-        stepper->variant->scene->solver.precision == PRECISION_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
-    return rounding * rounding * stepper->ledger.largest_rhs;
+    return epsilon_of(stepper) * epsilon_of(stepper) * stepper->ledger.largest_rhs;
 }
 
 Control stepper_step_control(const Stepper *stepper, Integrator rule, double from, double to) {
@@ -37,8 +40,6 @@ Control stepper_step_control(const Stepper *stepper, Integrator rule, double fro
                                                                                             : 1 / dt;
     Control control = {.iterated = steps_are_iterated(stepper->variant),
                        .trapezoidal = rule == INTEGRATOR_NEWMARK,
-                       .multilevel = stepper->variant->parameters->multilevel,
-                       .block_jacobi = stepper->variant->parameters->block_jacobi,
                        .split = stepper->variant->parameters->splits_matrix,
                        .guesses = stepper->variant->parameters->guesses,
                        .first_step = stepper->ledger.step,
@@ -50,6 +51,7 @@ Control stepper_step_control(const Stepper *stepper, Integrator rule, double fro
                        // Without inertia, a slack spring would leave the matrix singular.
                        .spring_floor = rule == INTEGRATOR_STATIC ? 1e-6 : 0,
                        .newton.least_rhs = least_rhs(stepper)};
+    stepper_choose_preconditioner(stepper, &control);
     if (rule == INTEGRATOR_NEWMARK)
         control.prediction = (Prediction){.acceleration = -1, .smoothed = -1};
     if (rule == INTEGRATOR_GENERALIZED_ALPHA)
@@ -229,6 +231,7 @@ static void keep_linearised_step(Stepper *stepper, double defect) {
     stepper_note_cells(stepper, stepper->outcome->checked, ++ledger->step);
     ledger->peak_kinetic = real_max(stepper->outcome->checked[TOTAL_END_KINETIC], ledger->peak_kinetic);
     ledger->defect_sum += defect;
+    ledger->halvings = 0; // the hard steps are over
     if (defect > ledger->worst_defect) {
         ledger->worst_defect = defect;
         ledger->worst_defect_step = ledger->step;

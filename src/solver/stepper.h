@@ -163,6 +163,10 @@ static inline double mechanical_energy(const double *totals) {
     return add_booked(totals[TOTAL_KINETIC], totals, BOOK_ELASTIC);
 }
 
+static inline double epsilon_of(const Stepper *stepper) {
+    return stepper->variant->scene->solver.precision == PRECISION_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
+}
+
 // The two parts of a cell's code; see CRUSHED_J.
 static inline double coded_value(double code) {
     return floor(code / LANE_CODES) / 1024;
@@ -180,6 +184,9 @@ void stepper_react(Stepper *stepper);
 
 // The Control that evaluates the present state, and nothing else.
 Control stepper_rest_control(const Stepper *stepper, unsigned todo);
+
+// Sets the Control's flags for the variant's preconditioner.
+void stepper_choose_preconditioner(const Stepper *stepper, Control *control);
 
 // The Control of a step's first round. `from` and `to` are shares of the next step.
 Control stepper_step_control(const Stepper *stepper, Integrator rule, double from, double to);

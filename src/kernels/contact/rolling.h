@@ -33,14 +33,16 @@ SHARED Mat3 add_rolling(View view, int place, int other_row, Mat3 sum) {
     int coupling = row_member_at(view, place).coupling, slot = listed_slot(view, coupling), other = -1;
     if (slot < 0 || constraint_of(view, slot)->rolling.bb + constraint_of(view, slot)->rolling.cc == 0)
         return sum;
-    int first = OWN(view, couplings.member_start)[coupling],
-        own = OWN(view, couplings.row_members)[place] - first;
     const Constraint *c = constraint_of(view, slot);
-    for (int k = 0; k < c->members; k++)
-        other = OWN(view, couplings.members)[first + k].row == other_row ? k : other;
     double push =
         (view.control->trapezoidal ? 2 : 1) * point_dot(multiplier_of(view, slot)->force, c->law.normal);
-    if (c->piece < 0 || own >= c->members || other < 0 || other == own || push <= 0)
+    if (c->piece < 0 || push <= 0)
+        return sum;
+    int first = OWN(view, couplings.member_start)[coupling],
+        own = OWN(view, couplings.row_members)[place] - first;
+    for (int k = 0; k < c->members; k++)
+        other = OWN(view, couplings.members)[first + k].row == other_row ? k : other;
+    if (own >= c->members || other < 0 || other == own)
         return sum;
     const ConstraintMember *members = members_of(view, slot);
     double stiffness = push * rolling_of_members(view, c, members[own].vertex, members[other].vertex);
@@ -56,7 +58,8 @@ SHARED void assemble_rolling(View view, int rank, int argument) {
     if (view.control->contact.frozen || start[0] == start[LANES])
         return;
     FOR_LANES (lane) {
-        if (start[lane] == start[lane + 1])
+        if (start[lane] == start[lane + 1] ||
+            rank - view.batch->mesh.rank_start[slice] >= view.batch->mesh.row_length[slice * LANES + lane])
             continue;
         Mat3 sum = mat3_zero();
         FOR_ROW_MEMBERS (view, slice * LANES + lane, place)

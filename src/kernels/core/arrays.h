@@ -23,6 +23,7 @@ typedef enum {
     LIFE_ROLLED_BACK, // saved, and also remembered at a step's start, to go back to if the step is cut
     LIFE_SAVED,       // in the checkpoint
     LIFE_CACHED,      // saved, but built afresh if a checkpoint lacks it, or has the rows in another order
+    LIFE_LEARNT,      // cached, but an interrupted step need not put it back, since it does the same again
     LIFE_SCRATCH,
 } Life;
 
@@ -34,6 +35,7 @@ typedef enum {
 #define SAVED(record) LIFE_SAVED, record
 #define SAVED_IF(changes, record) (changes) ? LIFE_SAVED : LIFE_CONSTANT, (changes) ? (record) : NULL
 #define CACHED(record) LIFE_CACHED, record
+#define LEARNT(record) LIFE_LEARNT, record
 #define SCRATCH LIFE_SCRATCH, NULL
 
 // The scratch vectors, by what CG keeps in them.
@@ -341,9 +343,9 @@ enum { GUESS_VECTORS = 6, GUESS_SUMS = GUESS_VECTORS * (GUESS_VECTORS + 3) / 2 +
 // What CG starts from; see kernels/linear/cg_guess.h.
 #define GUESS_TABLE(NUMBER, NODAL, REALS, ITEMS) \
     NUMBER(bool, kept, p->guesses) \
-    NODAL(latest, CACHED("latest_solution"), b->guess.kept, NULL) \
-    ITEMS(int64_t, latest_step, CACHED("latest_solution_step"), b->guess.kept, NULL) \
-    REALS(differences, CACHED("solution_differences"), b->guess.kept * GUESS_VECTORS * 3 * (size_t)t->rows, NULL) \
+    NODAL(latest, LEARNT("latest_solution"), b->guess.kept, NULL) \
+    ITEMS(int64_t, latest_step, LEARNT("latest_solution_step"), b->guess.kept, NULL) \
+    REALS(differences, LEARNT("solution_differences"), b->guess.kept * GUESS_VECTORS * 3 * (size_t)t->rows, NULL) \
     ITEMS(double, partials, SCRATCH, b->guess.kept * GUESS_SUMS * (size_t)t->slices, NULL) \
     ITEMS(double, sums, SCRATCH, b->guess.kept * GUESS_SUMS, NULL)
 

@@ -10,7 +10,7 @@
 
 enum { ONE_KIND, TISSUE_APART, EACH_KIND };
 
-enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
+enum { KEPT_WORDS_AN_ITEM = 16 * LANES, ELIMINATED_STRETCH = 8 * LANES };
 
 #define COUPLED_SLICES (batch->couplings.room ? batch->slices : 0)
 #define MIXED_BUNDLES (batch->cells.mixed ? batch->cells.bundles : 0)
@@ -107,7 +107,7 @@ enum { KEPT_WORDS_AN_ITEM = 16 * LANES };
 // Once for each group, which is their argument.
 #define ELIMINATION_PASSES(X) \
     X(eliminate_panel, DO_COARSEN, batch->coarse.stride / LANES, ONE_KIND) \
-    X(eliminate_rest, DO_COARSEN, COARSE_ROWS, ONE_KIND)
+    X(eliminate_rest, DO_COARSEN, COARSE_ROWS *PIECES(COARSE_ROWS, ELIMINATED_STRETCH), ONE_KIND)
 
 #define INVERSE_PASSES(X) X(store_inverse, DO_COARSEN, COARSE_ROWS, ONE_KIND)
 

@@ -77,7 +77,7 @@ SHARED Vec3 gather_responses(View view, int row) {
                 first + k < end ? load_pair(OWN(view, couplings.responses), first + k).vector : vec3_zero();
         UNROLLED
         for (int k = 0; k < AT_ONCE; k++)
-            sum = first + k < end ? add(sum, forces[k]) : sum;
+            sum = add(sum, forces[k]);
     }
     return sum;
 }

@@ -55,8 +55,8 @@ typedef struct {
     int first, end;
 } SliceRange;
 
-SHARED SliceRange group_range(View view, int group) {
-    SliceRange range = {view.batch->coarse.group_start[group], view.batch->coarse.group_start[group + 1]};
+SHARED SliceRange range_at(const int *starts, int index) {
+    SliceRange range = {starts[index], starts[index + 1]};
     return range;
 }
 
@@ -165,7 +165,8 @@ SHARED void project_groups(View view, int item, int argument) {
     if (other > group || !OWN(view, coarse.linked)[pair])
         return;
     int mode = item % RIGID_MODES, j = other * RIGID_MODES + mode;
-    RigidModes column = project_mode(view, group_range(view, group), group_range(view, other), mode);
+    const int *starts = view.batch->coarse.group_start;
+    RigidModes column = project_mode(view, range_at(starts, group), range_at(starts, other), mode);
     for (int k = 0; k < RIGID_MODES; k++)
         if (group * RIGID_MODES + k >= j)
             publish(coarse_at(view, group * RIGID_MODES + k, j), (double)rigid_component(column, k));
@@ -182,18 +183,13 @@ SHARED Mat6 invert_own_modes(Mat6 m) {
     return invert_above_floors(m, floors);
 }
 
-SHARED SliceRange cluster_range(View view, int cluster) {
-    const int *start = view.batch->coarse.cluster_start + cluster;
-    SliceRange range = {start[0], start[1]};
-    return range;
-}
-
 // The items are the middle level's slices, and then the clusters.
 SHARED void invert_aggregates(View view, int item, int argument) {
     (void)argument;
     const double weight = 0.6; // the levels above and below correct part of the same error
     int cluster = item - view.batch->coarse.middle;
-    SliceRange slice = {item, item + 1}, range = cluster < 0 ? slice : cluster_range(view, cluster);
+    SliceRange slice = {item, item + 1},
+               range = cluster < 0 ? slice : range_at(view.batch->coarse.cluster_start, cluster);
     Mat6 m;
     for (int mode = 0; mode < RIGID_MODES; mode++) {
         RigidModes column = project_mode(view, range, range, mode);
@@ -254,11 +250,38 @@ SHARED void eliminate_panel(View view, int item, int group) {
     }
 }
 
-SHARED void eliminate_rest(View view, int i, int group) {
-    int first = group * RIGID_MODES, stride = view.batch->coarse.stride;
+// Of the entries of row i from `from` on and before `end`. All are loaded first, since no load may pass a
+// store.
+SHARED void update_entries(View view, int i, int from, int end, const double *after) {
+    double *row = coarse_at(view, i, 0), values[LOADS_AT_ONCE][LANE_SLOTS];
+    const double *before = panel(view, 0);
+    UNROLLED
+    for (int n = 0; n < LOADS_AT_ONCE; n++)
+        FOR_LANES (lane) {
+            int j = (from + n * LANES < end ? from + n * LANES : from) + lane;
+            double value = row[j];
+            UNROLLED
+            for (int k = 0; k < RIGID_MODES; k++)
+                value = fma(-after[k], before[k * view.batch->coarse.stride + j], value);
+            values[n][SLOT(lane)] = value;
+        }
+    UNROLLED
+    for (int n = 0; n < LOADS_AT_ONCE; n++)
+        if (from + n * LANES < end)
+            FOR_LANES (lane)
+                row[from + n * LANES + lane] = values[n][SLOT(lane)];
+}
+
+// An item is a stretch of a row.
+SHARED void eliminate_rest(View view, int item, int group) {
+    int rows = view.batch->coarse.groups * RIGID_MODES, i = item % rows, first = group * RIGID_MODES;
+    int start = item / rows * ELIMINATED_STRETCH,
+        end = start + ELIMINATED_STRETCH <= i ? start + ELIMINATED_STRETCH : i + 1;
+    if (start > i)
+        return;
     double *row = coarse_at(view, i, 0), after[RIGID_MODES];
     if (i / RIGID_MODES == group) {
-        for (int from = 0; from <= i; from += LANES)
+        for (int from = start; from < end; from += LANES)
             FOR_LANES (lane)
                 row[from + lane] = panel(view, RIGID_MODES + i - first)[from + lane];
         return;
@@ -269,19 +292,11 @@ SHARED void eliminate_rest(View view, int i, int group) {
         after[k] = panel(view, RIGID_MODES + k)[i];
         coupled |= after[k] != 0;
     }
-    const double *before = panel(view, 0);
-    OVERLAPPED
-    for (int from = 0; from <= (coupled ? i : -1); from += LANES)
-        FOR_LANES (lane) {
-            double value = row[from + lane];
-            UNROLLED
-            for (int k = 0; k < RIGID_MODES; k++)
-                value = fma(-after[k], before[k * stride + from + lane], value);
-            row[from + lane] = value;
-        }
+    for (int from = start; coupled && from < end; from += LOADS_AT_ONCE * LANES)
+        update_entries(view, i, from, end, after);
     FOR_LANES (lane) { // each column by the lane that has just written it
         int k = (lane - first) & (LANES - 1);
-        if (k < RIGID_MODES && first < i)
+        if (k < RIGID_MODES && first + k >= start && first + k < end)
             row[first + k] = panel(view, RIGID_MODES + k)[i];
     }
 }

@@ -10,10 +10,6 @@
 #include "kernels/linear/cg_team.h"
 #include "kernels/linear/rigid_modes.h"
 
-SHARED bool has_middle_level(View view) {
-    return view.batch->coarse.groups < view.batch->slices;
-}
-
 // The force and moment of r and of s, in the frame that the slice had when the preconditioner was built.
 SHARED void restrict_slice(const Cg *cg, int slice, const LaneVec3 *s) {
     CoarseArrays at = cg->at.coarse;
@@ -64,11 +60,12 @@ SHARED void restrict_groups(View view, CoarseArrays at, int first, real alpha) {
 }
 
 SHARED RigidModes apply_inverse(const real *inverses, int index, RigidModes load) {
-    const real *inverse = (const real *)((const FourReals *)inverses + (size_t)index * 9);
+    const real *inverse =
+        (const real *)__builtin_assume_aligned(inverses + (size_t)index * RIGID_MODES * RIGID_MODES, 16);
     RigidModes motion = {vec3_zero(), vec3_zero()};
     UNROLLED
     for (int k = 0; k < RIGID_MODES; k++) {
-        RigidModes column = load_rigid((const real *)__builtin_assume_aligned(inverse, 16), k);
+        RigidModes column = load_rigid(inverse, k);
         motion.linear = add_scaled(motion.linear, rigid_component(load, k), column.linear);
         motion.angular = add_scaled(motion.angular, rigid_component(load, k), column.angular);
     }
@@ -178,8 +175,8 @@ SHARED RigidModes slice_motion(const Cg *cg, int slice) {
     View view = cg->view;
     Mat3 frame = load_mat3(cg->at.coarse.frames + 9 * slice, 1);
     RigidModes motion = load_rigid(cg->at.coarse.motions,
-                                   has_middle_level(view) ? view.batch->coarse.slice_group[slice] : slice);
-    if (has_middle_level(view))
+                                   view.batch->coarse.middle ? view.batch->coarse.slice_group[slice] : slice);
+    if (view.batch->coarse.middle)
         motion = with_finer_levels(view, cg->at.coarse, slice, motion);
     RigidModes turned = {apply(frame, motion.linear), apply(frame, motion.angular)};
     return turned;

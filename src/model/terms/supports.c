@@ -151,6 +151,7 @@ bool add_motions(VariantBuilder *builder, int b) {
                   last_held_step(&scene->supports[support], builder->variant->dt));
         builder->parameters->supports_move |= scene->supports[support].motion.kind != MOTION_NONE;
         builder->parameters->supports_turn |= turns(&scene->supports[support].motion);
+        builder->parameters->supports_let_go |= isfinite(scene->supports[support].until);
         MeshSet set;
         if (!builder_set(builder, b, scene->supports[support].where, scene->supports[support].set, &set))
             return false;

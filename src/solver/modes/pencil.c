@@ -26,8 +26,7 @@ static bool run_todo(Pencil *pencil, unsigned todo, Error *error) {
     Control *control = simulation->controls;
     *control = stepper_rest_control(&simulation->members->stepper, todo);
     control->iterated = true;
-    control->multilevel = parameters_of(pencil)->multilevel;
-    control->block_jacobi = parameters_of(pencil)->block_jacobi;
+    stepper_choose_preconditioner(&simulation->members->stepper, control);
     control->rates = (Rates){.displacement = 1, .acceleration = pencil->shift};
     return run_round(simulation, false, error);
 }

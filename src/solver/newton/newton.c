@@ -211,7 +211,7 @@ static double force_scale(const Stepper *stepper) {
 }
 
 static double rounding_of(const Stepper *stepper) {
-    return 16 * (solver_of(stepper)->precision == PRECISION_F32 ? (double)FLT_EPSILON : DBL_EPSILON);
+    return 16 * epsilon_of(stepper);
 }
 
 bool rounding_hides(const Stepper *stepper, double residual) {

@@ -48,7 +48,8 @@ static Plan plan_batch(Batch *batch, const Model *model, const Variant *const *v
     plan.lasting_offset = rolled_back;
     plan.kept_offset = place_arrays(&plan, arrays, LIFE_CACHED, plan.filled_bytes);
     plan.kept_bytes = model->may_iterate ? plan.kept_offset - plan.lasting_offset : 0;
-    plan.slab_bytes = place_arrays(&plan, arrays, LIFE_SCRATCH, plan.kept_offset + plan.kept_bytes);
+    size_t learnt = place_arrays(&plan, arrays, LIFE_LEARNT, plan.kept_offset + plan.kept_bytes);
+    plan.slab_bytes = place_arrays(&plan, arrays, LIFE_SCRATCH, learnt);
     return plan;
 }
 

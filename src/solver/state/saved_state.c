@@ -175,7 +175,7 @@ bool simulation_restore(Simulation *simulation, int variant, const Records *stat
         if (!array->record || !array->count ||
             (is_constraints(&simulation->batch, array) && lists_contacts(state)))
             continue;
-        if (array->life == LIFE_CACHED &&
+        if ((array->life == LIFE_CACHED || array->life == LIFE_LEARNT) &&
             (!same_order || !records_find(state, array->record, type_of(array))))
             ledger->wasted_iterations = INT32_MAX;
         else if (!array->is_nodal && !same_order)
