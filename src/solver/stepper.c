@@ -3,7 +3,8 @@
 
 Control stepper_rest_control(const Stepper *stepper, unsigned todo) {
     double dt = stepper->variant->dt;
-    return (Control){todo, .time = (double)stepper->ledger.step * dt, .dt = dt};
+    return (Control){todo, .split = stepper->variant->parameters->splits_matrix,
+                     .time = (double)stepper->ledger.step * dt, .dt = dt};
 }
 
 void stepper_choose_preconditioner(const Stepper *stepper, Control *control) {

@@ -230,6 +230,10 @@ def test_a_signal_stops_it():
 
 @pytest.mark.parametrize("other", [("--threads", 3), pytest.param(("--device", "cuda"), marks=needs_gpu)])
 def test_the_same_bits_everywhere(other):
+    large = ROOT / "tests/digests/split.yaml"  # whose steps would split their matrix
+    assert all(
+        map(np.array_equal, modes("--count", 1, scene=large), modes("--count", 1, *other, scene=large))
+    )
     words = ["--count", 3, *sets(f"{BEAM}.mesh.box.cells=[5, 5, 40]", "solver.mass=consistent")]
     assert all(map(np.array_equal, modes(*words), modes(*words, *other)))
     scene = write_scene(**{f"s{i}": string(*one) for i, one in enumerate(CLOSE_STRINGS)})

@@ -27,7 +27,7 @@ bool modes_adapt_variant(Variant *variant) {
     bool had_follower = p->has_follower;
     for (size_t i = 0; i < p->loads.count; i++)
         p->loads.items[i].follows = false;
-    p->has_follower = false;
+    p->has_follower = p->splits_matrix = false;
     return had_follower;
 }
 

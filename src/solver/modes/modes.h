@@ -30,7 +30,8 @@ typedef struct {
 // obstacles.
 void modes_adapt_scene(Scene *scene);
 
-// Takes the stiffness of follower pressures out, which is not symmetric. Returns whether there were any.
+// Takes the stiffness of follower pressures out, which is not symmetric, and neither would a split matrix be.
+// Returns whether there were any such pressures.
 bool modes_adapt_variant(Variant *variant);
 
 // How many modes there are.
