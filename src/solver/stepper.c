@@ -155,6 +155,14 @@ void stepper_account(Stepper *stepper, double dt) {
     ledger->worst_penetration = real_max(-totals[TOTAL_LEAST_GAP], ledger->worst_penetration);
 }
 
+// A linearised attempt adds a third to a step that has to be iterated. So the more have been in a row, the
+// more seldom one is made.
+static bool skips_attempt(const Stepper *stepper) {
+    enum { MOST_APART = 8 };
+    int64_t count = stepper->ledger.far_steps;
+    return !stepper->variant->scene->solver.newton.linearized && (count & (count - 1)) && count % MOST_APART;
+}
+
 void stepper_start(Stepper *stepper, int64_t target) {
     const SceneSolver *solver = &stepper->variant->scene->solver;
     int64_t step = stepper->ledger.step;
@@ -168,6 +176,9 @@ void stepper_start(Stepper *stepper, int64_t target) {
                                       .first_step = step};
         stepper->awaiting = AWAIT_EXPLICIT;
     } else if (steps_are_iterated(stepper->variant)) {
+        newton_start(stepper, false);
+    } else if (skips_attempt(stepper)) {
+        stepper->ledger.far_steps++;
         newton_start(stepper, false);
     } else {
         *stepper->control = stepper_step_control(stepper, INTEGRATOR_IMPLICIT_EULER, 0, 1);
@@ -232,7 +243,7 @@ static void keep_linearised_step(Stepper *stepper, double defect) {
     stepper_note_cells(stepper, stepper->outcome->checked, ++ledger->step);
     ledger->peak_kinetic = real_max(stepper->outcome->checked[TOTAL_END_KINETIC], ledger->peak_kinetic);
     ledger->defect_sum += defect;
-    ledger->halvings = 0; // the hard steps are over
+    ledger->far_steps = ledger->halvings = 0; // the hard steps are over
     if (defect > ledger->worst_defect) {
         ledger->worst_defect = defect;
         ledger->worst_defect_step = ledger->step;
@@ -248,6 +259,7 @@ static void judge_linearised_step(Stepper *stepper) {
     double defect = step_defect(stepper);
     if (solved && stepper->may_iterate &&
         (indefinite || (!stepper->variant->scene->solver.newton.linearized && is_far_off(stepper, defect)))) {
+        stepper->ledger.far_steps++;
         newton_start(stepper, true);
         return;
     }

@@ -47,6 +47,7 @@
     X(int64_t, \
       chatter) /* the substeps in a row whose velocity has only flipped, or minus those left to stop that */ \
     X(int64_t, iterated_steps) \
+    X(int64_t, far_steps)    /* of those, the ones since the last linearised step that was kept */ \
     X(int64_t, watched_from) /* the step since which the forces' extremes are known */ \
     X(double, peak_kinetic)  /* of the linearised steps, whose defects are shares of this */ \
     X(double, defect_sum) \

@@ -101,6 +101,19 @@ def test_auto_iterates_only_the_steps_that_need_it():
     assert record("run")["newton"]["iterated_steps"] > 0
 
 
+def test_auto_costs_little_more_than_newton_while_it_iterates_and_stops_once_the_motion_has():
+    scene = ROOT / "scenes/benchmarks/beam.yaml"
+    soft = [
+        "bodies.beam.mesh.box.cells=[2, 2, 10]",
+        "bodies.beam.material.young=1e5",
+        "time={dt: 0.02, steps: 200}",
+    ]
+    sinew("run", scene, "-o", "auto", *sets(*soft))
+    sinew("run", scene, "-o", "newton", *sets(*soft, "solver.newton={}"))
+    assert 100 < record("auto")["newton"]["iterated_steps"] < 180
+    assert record("auto")["cg"]["iterations"] < 1.1 * record("newton")["cg"]["iterations"]
+
+
 def test_linearized_steps_that_are_far_off_are_kept_and_warned_of():
     assert "solver.newton: auto" in run("step_hinge_steel", "solver.newton=linearized").stderr
     assert record("run")["newton"]["iterated_steps"] == 0

@@ -1,5 +1,6 @@
 // A variant's result does not depend on its batch, the threads, the device, or where the run is stopped.
 #include "solver/bodies.h"
+#include "solver/object.h"
 
 RIG_SUITE(same_bits);
 
@@ -77,6 +78,39 @@ static void check_restored(const char *changes) {
 
 DEVICE_TEST(same_bits, after_save_and_restore) {
     for_setups(check_restored);
+}
+
+static struct {
+    bool (*wait)(Backend *backend, Error *error);
+    volatile int *stop;
+    int rounds_left;
+} interruption;
+
+static bool wait_and_interrupt(Backend *backend, Error *error) {
+    bool waited = interruption.wait(backend, error);
+    *interruption.stop |= --interruption.rounds_left == 0;
+    return waited;
+}
+
+// The mesh is large enough for its solves to start from a guess, and `newton: auto` iterates these steps.
+DEVICE_TEST(same_bits, after_an_interruption_in_any_round) {
+    const char *changes = "time={dt: 0.05, steps: 6}; .mesh.box.cells=[30, 2, 2]; .loads=null";
+    const Rig *whole = rig_run(BEAM, changes);
+    cr_assert(whole->variants[0]->parameters->guesses && rig_progress(whole).iterated_steps > 4);
+    for (int rounds = 1; rounds < 20; rounds += 2) {
+        Rig *rig = rig_start(BEAM, changes);
+        rig_advance(rig, 2);
+        Backend *backend = rig->simulation->backend;
+        interruption.wait = backend->wait;
+        interruption.stop = simulation_stop_flag(rig->simulation);
+        interruption.rounds_left = rounds;
+        backend->wait = wait_and_interrupt;
+        rig_advance(rig, 6);
+        cr_assert_lt(rig_progress(rig).step, 6);
+        *interruption.stop = 0;
+        rig_advance(rig, 6);
+        expect_same(rig, 0, whole, TEXT("after %d rounds", rounds));
+    }
 }
 
 static void check_threads(const char *changes) {
