@@ -105,7 +105,9 @@ DEVICE_TEST(same_bits, after_an_interruption_in_any_round) {
         interruption.stop = simulation_stop_flag(rig->simulation);
         interruption.rounds_left = rounds;
         backend->wait = wait_and_interrupt;
-        rig_advance(rig, 6);
+        Error error;
+        cr_assert(
+            simulation_advance(rig->simulation, &(int64_t){6}, &error)); // a GPU's twin is not interrupted
         cr_assert_lt(rig_progress(rig).step, 6);
         *interruption.stop = 0;
         rig_advance(rig, 6);
