@@ -101,7 +101,7 @@ SHARED void stream_tiles(Team team, View view, const Stage &stage) {
     }
 }
 
-// In f32 the registers are too few for it. The team has waited since the last one was read.
+// In f32 the registers are too few for the stage. The team has waited since the last one was read.
 SHARED const Stage &put_aside(const Stage &stage) {
     if (sizeof(real) > 4)
         return stage;

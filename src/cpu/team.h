@@ -120,7 +120,7 @@ SHARED void accumulate_sums(double *first_place, real *first, double *second_pla
     accumulate(second_place, (double)(factor * lanes_sum(second)));
 }
 
-// Likewise, from one lane.
+// As `accumulate`, from one lane.
 SHARED void add_unawaited(double *place, double value) {
     *place += value;
 }

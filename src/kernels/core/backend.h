@@ -33,7 +33,7 @@ struct Backend {
     // Within the device. The pieces go `to_pitch` apart.
     void (*copy)(Backend *backend, void *to, size_t to_pitch, const void *from, Pieces pieces);
     void (*download)(Backend *backend, void *to, const void *from, Pieces pieces);
-    // Either way between the device and host memory from `allocate`: a round's few words of 8 bytes.
+    // Either way between the device and host memory from `allocate`: a round's messages, in words of 8 bytes.
     void (*exchange)(Backend *backend, void *to, const void *from, size_t bytes);
     void (*pass)(Backend *backend, const Batch *batch, Pass pass, unsigned mask, int items, int argument);
     void (*solve)(Backend *backend, const Batch *batch);
