@@ -7,9 +7,12 @@ namespace {
 
 using PassFunction = void(View view, int item, int argument);
 
+// The passes that only these ask for are slow to compile, and those for basic cells serve all.
+constexpr unsigned OPEN_NO_CELL = DO_INDEX | DO_COARSEN | DO_SEARCH | DO_CONSTRAIN;
+
 // The passes that only these ask for have few items, each with a chain of loads. Told that two blocks a
 // processor are enough, the compiler spends registers on having those under way together.
-constexpr unsigned WAIT_FOR_LOADS = DO_INDEX | DO_COARSEN | DO_SEARCH | DO_CONSTRAIN | DO_FACES;
+constexpr unsigned WAIT_FOR_LOADS = OPEN_NO_CELL | DO_FACES;
 
 template <PassFunction pass, unsigned asked_by, Solids solids>
 __global__ void __launch_bounds__(PASS_THREADS, asked_by & ~WAIT_FOR_LOADS ? 0 : 2)
@@ -20,9 +23,6 @@ __global__ void __launch_bounds__(PASS_THREADS, asked_by & ~WAIT_FOR_LOADS ? 0 :
     if (item < items && variant < batch.variants && (batch.round.controls[variant].todo & mask))
         pass(view_of(&batch, variant, solids), item, argument);
 }
-
-// The passes that only these ask for are slow to compile, and those for basic cells serve all.
-constexpr unsigned OPEN_NO_CELL = DO_INDEX | DO_COARSEN | DO_SEARCH | DO_CONSTRAIN;
 
 template <PassFunction pass, unsigned mask, int kinds> const void *kernel_for(Solids solids) {
     if constexpr (kinds != ONE_KIND) {

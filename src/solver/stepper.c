@@ -39,19 +39,16 @@ Control stepper_step_control(const Stepper *stepper, Integrator rule, double fro
     double dt = (to - from) * stepper->variant->dt, per_time = rule == INTEGRATOR_STATIC    ? 0
                                                                : rule == INTEGRATOR_NEWMARK ? 2 / dt
                                                                                             : 1 / dt;
-    Control control = {.iterated = steps_are_iterated(stepper->variant),
-                       .trapezoidal = rule == INTEGRATOR_NEWMARK,
-                       .split = stepper->variant->parameters->splits_matrix,
-                       .guesses = stepper->variant->parameters->guesses,
-                       .first_step = stepper->ledger.step,
-                       .time = ((double)stepper->ledger.step + to) * stepper->variant->dt,
-                       .dt = dt,
-                       .elapsed = dt,
-                       .lead = dt,
-                       .rates = {1, per_time, per_time * per_time, 0},
-                       // Without inertia, a slack spring would leave the matrix singular.
-                       .spring_floor = rule == INTEGRATOR_STATIC ? 1e-6 : 0,
-                       .newton.least_rhs = least_rhs(stepper)};
+    Control control = stepper_rest_control(stepper, 0);
+    control.iterated = steps_are_iterated(stepper->variant);
+    control.trapezoidal = rule == INTEGRATOR_NEWMARK;
+    control.guesses = stepper->variant->parameters->guesses;
+    control.first_step = stepper->ledger.step;
+    control.time = ((double)stepper->ledger.step + to) * stepper->variant->dt;
+    control.dt = control.elapsed = control.lead = dt;
+    control.rates = (Rates){1, per_time, per_time * per_time, 0};
+    control.spring_floor = rule == INTEGRATOR_STATIC ? 1e-6 : 0; // else a slack spring is singular
+    control.newton.least_rhs = least_rhs(stepper);
     stepper_choose_preconditioner(stepper, &control);
     if (rule == INTEGRATOR_NEWMARK)
         control.prediction = (Prediction){.acceleration = -1, .smoothed = -1};
@@ -163,6 +160,11 @@ static bool skips_attempt(const Stepper *stepper) {
     return !stepper->variant->scene->solver.newton.linearized && (count & (count - 1)) && count % MOST_APART;
 }
 
+static void iterate_far_step(Stepper *stepper, bool attempted) {
+    stepper->ledger.far_steps++;
+    newton_start(stepper, attempted);
+}
+
 void stepper_start(Stepper *stepper, int64_t target) {
     const SceneSolver *solver = &stepper->variant->scene->solver;
     int64_t step = stepper->ledger.step;
@@ -178,8 +180,7 @@ void stepper_start(Stepper *stepper, int64_t target) {
     } else if (steps_are_iterated(stepper->variant)) {
         newton_start(stepper, false);
     } else if (skips_attempt(stepper)) {
-        stepper->ledger.far_steps++;
-        newton_start(stepper, false);
+        iterate_far_step(stepper, false);
     } else {
         *stepper->control = stepper_step_control(stepper, INTEGRATOR_IMPLICIT_EULER, 0, 1);
         stepper->control->todo = DO_BEGIN | (stepper->cells_ready ? DO_ROWS : DO_EVALUATE) |
@@ -259,8 +260,7 @@ static void judge_linearised_step(Stepper *stepper) {
     double defect = step_defect(stepper);
     if (solved && stepper->may_iterate &&
         (indefinite || (!stepper->variant->scene->solver.newton.linearized && is_far_off(stepper, defect)))) {
-        stepper->ledger.far_steps++;
-        newton_start(stepper, true);
+        iterate_far_step(stepper, true);
         return;
     }
     stepper_keep_solves(stepper);

@@ -1,8 +1,8 @@
 // Where the blocks of the matrix lie. Each row has one for each of its neighbours in the mesh.
 //
 // A large solve is bound by the bytes that it reads. So an f64 matrix may be *split*: a rank's place then
-// holds its entries rounded to floats, and after them what the rounding took, as floats too. The padding is
-// never written, and lies elsewhere in a whole matrix, so a variant keeps to one form in all its rounds.
+// holds its entries rounded to floats, and after them what the rounding took, as floats too. Assembly may
+// skip the padding, which lies elsewhere in a whole matrix, so a variant keeps to one form in all its rounds.
 #ifndef SINEW_KERNELS_LINEAR_ENTRIES_H
 #define SINEW_KERNELS_LINEAR_ENTRIES_H
 

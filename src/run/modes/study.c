@@ -74,13 +74,6 @@ static bool expect_mass(const Scene *scene, Error *error) {
     return true;
 }
 
-static bool lets_go(const Scene *scene) {
-    bool any = false;
-    for (int b = 0; b < scene->body_count; b++)
-        any |= body_lets_go(&scene->bodies[b]);
-    return any;
-}
-
 static bool prepare(Study *study, Scene *scene, Error *error) {
     bool has_obstacles = scene->obstacle_count, has_contact = scene->contact.given,
          starts_deformed = scene->start != START_REST;
@@ -101,7 +94,7 @@ static bool prepare(Study *study, Scene *scene, Error *error) {
         text_list_add(
             &variant->warnings,
             "the modes leave the obstacles out; where one holds a body, put a support in its place");
-    if (lets_go(scene))
+    if (variant->parameters->supports_let_go)
         text_list_add(&variant->warnings,
                       "the modes ignore 'until'; remove a support that should not hold them");
     if (has_contact)
