@@ -82,7 +82,8 @@ KernelEntry GPU_KERNELS(explicit)(const Card &card, const Batch &batch) {
     case SOLIDS_NONE:
         return !batch.scene.has_extras ? bare_springs(card, batch) : entry<SOLIDS_NONE, LOADED, 512, 384>();
     case SOLIDS_HOOKE_TET4:
-        return entry<SOLIDS_HOOKE_TET4, LOADED, 512, 384>();
+        return !batch.scene.has_extras ? entry<SOLIDS_HOOKE_TET4, BARE, 512, 384>()
+                                       : entry<SOLIDS_HOOKE_TET4, LOADED, 512, 384>();
     case SOLIDS_TET4:
         return entry<SOLIDS_TET4, LOADED, 384, 256>();
     default:

@@ -1,4 +1,4 @@
-# The explicit kernel for corotational tet4 alone.
+# Explicit steps of corotational tet4 with damping.
 gravity: [0, -9.81, 0]
 time: {dt: auto, steps: 60}
 solver: {integrator: rk4}

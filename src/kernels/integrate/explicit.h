@@ -253,6 +253,11 @@ SHARED void stage_rows(View view, const Stage *stage, int slice) {
     advance_rows(view, stage, slice, &forces);
 }
 
+// The others follow Hooke's law, and have no damping in explicit steps.
+SHARED bool has_general_cells(View view) {
+    return view.solids >= SOLIDS_TET4;
+}
+
 SHARED void stage_cells(View view, const Stage *stage, int bundle) {
     real power[LANE_SLOTS];
     FOR_LANES (lane) {
@@ -263,8 +268,8 @@ SHARED void stage_cells(View view, const Stage *stage, int bundle) {
                        (unsigned long long)(CRUSHED_CODE_TOP -
                                             crushed_cell_code(sums.smallest_j, bundle * LANES + lane)));
     }
-    real loss = stage->weight * lanes_sum(power);
-    accumulate(partials_of(view, TOTAL_CELL_LOSS) + bundle, (double)loss);
+    if (has_general_cells(view))
+        accumulate(partials_of(view, TOTAL_CELL_LOSS) + bundle, (double)(stage->weight * lanes_sum(power)));
 }
 
 SHARED void return_from_stage(Team team, View view) {
@@ -308,10 +313,6 @@ SHARED_COLD void share_tissue_pressures(Team team, View view, State state) {
     average_dilatations(team, view, state);
 }
 
-SHARED bool has_general_cells(View view) {
-    return view.solids >= SOLIDS_TET4;
-}
-
 SHARED void run_stage(Team team, View view, const Stage *stage) {
     if (view.solids == SOLIDS_TISSUE && view.batch->cells.mixed)
         share_tissue_pressures(team, view, stage->state);
@@ -320,8 +321,12 @@ SHARED void run_stage(Team team, View view, const Stage *stage) {
     if (has_shells(view))
         stage_shells(team, view, stage->state, stage->weight);
     if (view.solids != SOLIDS_NONE) {
-        FOR_SHARE (team, bundle, view.batch->cells.bundles)
+        FOR_SHARE (team, bundle, view.batch->cells.bundles) {
+            int next = next_in_share(team, bundle, view.batch->cells.bundles);
+            if (next >= 0)
+                expect_cells(view, next);
             stage_cells(view, stage, bundle);
+        }
         team_sync(team);
     }
     share_rows(team, view, stage);

@@ -56,6 +56,13 @@ SHARED bool cell_open(View view, int bundle, int lane, CellRoom *room, Cell *cel
     return true;
 }
 
+// A hint that the bundle will be opened soon.
+SHARED void expect_cells(View view, int bundle) {
+    const SolidBlock *block = view.batch->cells.blocks + view.batch->cells.bundle_block[bundle];
+    expect_slice(view.batch->cells.rows + block->first_corner, block->stride,
+                 solid_node_count(block_type(view, block)), bundle - block->first_bundle);
+}
+
 SHARED CellEdges cell_edges(const Cell *cell) {
     CellEdges edges = {sub(cell->rest[1], cell->rest[0]), sub(cell->rest[2], cell->rest[0])};
     return edges;

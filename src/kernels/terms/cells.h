@@ -15,14 +15,15 @@ SHARED void add_point_forces(const Cell *cell, const CellPoint *point, Mat3 stre
         forces[a] = add_applied(forces[a], stress, point->gradients[a]);
 }
 
-// The forces f(u) - (lead + b) K v of a linearised step. Without lead and damping they are any step's.
+// The forces f(u) - (lead + b) K v of a linearised step. Without lead they are those of any step
+// that has no damping.
 SHARED void add_plain_forces(View view, State state, const Cell *cell, bool record, Vec3 *forces,
                              CellSums *sums) {
     real damping = (real)cell->law->stiffness_damping, rate = state.lead + damping;
     bool hyperelastic = law_tangent(view, cell->law, false) == TANGENT_HYPER;
     Vec3 u[CELL_ROOM], v[CELL_ROOM];
     gather_nodes(cell, state.u, u);
-    if (rate != 0)
+    if (state.lead != 0)
         gather_nodes(cell, state.v, v);
     for (int q = 0; q < quadrature_count(cell->type); q++) {
         CellPoint point;
@@ -33,7 +34,7 @@ SHARED void add_plain_forces(View view, State state, const Cell *cell, bool reco
         Mat3 stress = response.stress;
         sums->energy += point.volume * response.energy;
         sums->smallest_j = real_min(1 + volume_change(h), sums->smallest_j);
-        if (rate != 0) {
+        if (state.lead != 0) {
             Mat3 flow = field_gradient(cell->nodes, v, point.gradients);
             Mat3 change = stress_differential(response.tangent, flow);
             stress = mat3_add_scaled(stress, rate, change);
