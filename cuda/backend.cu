@@ -155,9 +155,9 @@ void prepare(Gpu *gpu, const Batch *batch) {
     gpu->coupled = needs_coupled_solve(batch);
     auto solve = gpu->f32 ? gpu_solve_f32 : gpu_solve_f64;
     auto tiles = gpu->f32 ? gpu_tiles_f32 : gpu_tiles_f64;
-    gpu->team_kernel = batch->implicit                                 ? solve(STREAMED, gpu->coupled)
-                       : pays_to_tile(gpu->card, *batch, tiles(false)) ? tiles(false)
-                                                                       : explicit_kernel(gpu, batch);
+    gpu->team_kernel = batch->implicit                             ? solve(STREAMED, gpu->coupled)
+                       : pays_to_tile(gpu->card, *batch, tiles(0)) ? tiles(0)
+                                                                   : explicit_kernel(gpu, batch);
     // A build for older cards runs on a newer one too, but without the code for its clusters.
     cudaFuncAttributes attributes = {};
     (void)CHECK(gpu, cudaFuncGetAttributes(&attributes, gpu->team_kernel.function));
@@ -169,7 +169,7 @@ void prepare(Gpu *gpu, const Batch *batch) {
         gpu->team_kernel = solve(gpu->shape.home, gpu->coupled);
     if (gpu->team_kernel.crew_bytes && gpu->shape.kind == TEAM_GRID &&
         batch->springs.tiles <= gpu->shape.blocks * (gpu->shape.threads / TILE_ROWS)) {
-        gpu->team_kernel = tiles(true);
+        gpu->team_kernel = tiles(gpu->shape.threads);
         gpu->shape.mail = gpu_allocate(&gpu->base, size_t{MAIL_REALS} * real_size * batch->rows, false);
     }
     (void)CHECK(gpu,

@@ -60,8 +60,8 @@ using ExplicitChoice = KernelEntry(const Card &card, const Batch &batch);
 PassChoice gpu_pass_basic_f32, gpu_pass_basic_f64, gpu_pass_further_f32, gpu_pass_further_f64;
 ExplicitChoice gpu_explicit_basic_f32, gpu_explicit_basic_f64, gpu_explicit_further_f32,
     gpu_explicit_further_f64;
-KernelEntry gpu_tiles_f32(bool on_chip);
-KernelEntry gpu_tiles_f64(bool on_chip);
+KernelEntry gpu_tiles_f32(int threads_on_chip); // of a block; 0 if the tiles are streamed
+KernelEntry gpu_tiles_f64(int threads_on_chip);
 KernelEntry gpu_solve_f32(ArrayHome home, bool coupled);
 KernelEntry gpu_solve_f64(ArrayHome home, bool coupled);
 

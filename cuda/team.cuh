@@ -4,6 +4,8 @@
 
 #include "gpu.cuh"
 
+#include "physics/math/vec3.h"
+
 #include <cooperative_groups.h>
 
 #define FOR_LANES(lane) for ([[maybe_unused]] int lane = threadIdx.x % LANES, once = 1; once; once = 0)
@@ -33,9 +35,10 @@ struct Team {
     bool roomy;          // a solve has few warps, with registers to spare
     int resident_offset; // in bytes
     int first_slice, first_rank, first_length;
-    int rim_row; // these three are for a crew that has one tile
+    int rim_row; // the rest is for a crew that has one tile
     bool on_border;
     void *mail;
+    const Vec3 *rest_spans; // of the row's first pack of springs, if the registers have room for them
 };
 
 // The ends of the block's share, in 2^-31 of the items. In registers they would be spilled, and each phase of

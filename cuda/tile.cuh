@@ -94,15 +94,23 @@ SHARED Fetched fetch(View view, const Stage &stage, int tile) {
     return to;
 }
 
-// Their entries come in pairs. A branch among them would keep their loads from overlapping.
-template <typename Pairs>
-SHARED void add_springs(const Ends *ends, Pairs pairs, SpringEnd own, SpringSums *sums) {
+// Entries come in pairs.
+template <typename Pairs> SHARED uint32_t entry_in(Pairs pairs, int k) {
     uint32_t words[sizeof pairs / sizeof(uint32_t)];
     memcpy(words, &pairs, sizeof pairs);
+    return k % 2 ? words[k / 2] >> 16 : words[k / 2] & UINT16_MAX;
+}
+
+// A branch among them would keep their loads from overlapping.
+template <typename Pairs>
+SHARED void add_springs(const Ends *ends, Pairs pairs, const Vec3 *rest_spans, SpringEnd own,
+                        SpringSums *sums) {
     UNROLLED
     for (int k = 0; k < sizeof pairs / sizeof(uint16_t); k++) {
-        uint32_t entry = k % 2 ? words[k / 2] >> 16 : words[k / 2] & UINT16_MAX;
-        add_tension(tiles->laws[entry >> TILE_SHIFT], own, get_end(ends, entry % PLACES), 0, sums);
+        uint32_t entry = entry_in(pairs, k);
+        SpringEnd other = seen_from(own, get_end(ends, entry % PLACES));
+        other.rest = rest_spans ? rest_spans[k] : other.rest;
+        add_tension(tiles->laws[entry >> TILE_SHIFT], other, 0, sums);
     }
 }
 
@@ -113,19 +121,19 @@ SHARED void add_later_springs(const Batch &batch, int row, const Ends *ends, Spr
     ROLLED
     for (int half = 2; half < 2 * batch.springs.packs; half++) {
         uint2 pairs = __ldg(halves + 2 * (half / 2 * batch.rows + row) + half % 2);
-        if (!lanes_any((pairs.x & UINT16_MAX) >> TILE_SHIFT))
+        if (!lanes_any(entry_in(pairs, 0) >> TILE_SHIFT))
             return;
-        add_springs(ends, pairs, own, sums);
+        add_springs(ends, pairs, nullptr, own, sums);
     }
 }
 
 // The row's state is taken from `own`, so its load in `fetch` is never made.
-SHARED void find_forces(View view, const Stage &stage, int tile, SpringEnd own, const Ends *ends,
+SHARED void find_forces(Team team, View view, const Stage &stage, int tile, SpringEnd own, const Ends *ends,
                         Fetched &from) {
     lane_set(&from.forces.own.u, 0, own.u), lane_set(&from.forces.own.v, 0, own.v);
     SpringSums sums;
     open_spring_sums(&from.forces, &sums);
-    add_springs(ends, from.pack, own, &sums);
+    add_springs(ends, from.pack, team.rest_spans, own, &sums);
     add_later_springs(*view.batch, tile * TILE_ROWS + member(), ends, own, &sums);
     close_spring_sums(&sums, &from.forces);
     add_terms(view, stage.state, slice_in(tile), &from.forces);

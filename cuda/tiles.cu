@@ -7,6 +7,9 @@ namespace {
 // As many as the registers allow.
 constexpr int THREADS = sizeof(real) == 4 ? 768 : 512;
 
+// So few have room for the rest spans too, in f32. Shared memory then has less to give to each spring.
+constexpr int FEW_THREADS = 512;
+
 // The crews take the tiles in turn, so that those in work lie together in memory.
 SHARED int first_tile(Team team) {
     return crew() * team.blocks + team.block;
@@ -26,6 +29,20 @@ SHARED bool is_on_border(const Batch &batch, int tile) {
         places |= pack.x | pack.y | pack.z | pack.w;
     }
     return places & rim_bits;
+}
+
+SHARED void find_rest_spans(View view, int tile, Vec3 spans[PACK_SPRINGS]) {
+    const Batch &batch = *view.batch;
+    int row = tile * TILE_ROWS + member();
+    uint4 pack = pack_of(batch, 0, row);
+    UNROLLED
+    for (int k = 0; k < PACK_SPRINGS; k++) {
+        int place = entry_in(pack, k) % PLACES;
+        int other = place < TILE_ROWS
+                        ? tile * TILE_ROWS + place
+                        : batch.springs.rims[tile * batch.springs.rim_stride + place - TILE_ROWS];
+        spans[k] = sub(load(rest_positions(view), other), load(rest_positions(view), row));
+    }
 }
 
 SHARED SpringEnd end_of(const OwnState &state, Vec3 rest) {
@@ -54,7 +71,7 @@ SHARED void step_own_tile(Team team, View view, const Stage &stage, int tile) {
     if (slice_in(tile) >= view.batch->slices)
         return;
     SpringEnd own = get_end(ends, member());
-    find_forces(view, stage, tile, own, ends, from);
+    find_forces(team, view, stage, tile, own, ends, from);
     RowStep step = step_rows(view, &stage, row / LANES, &from.forces);
     if (team.on_border)
         post(view, team.mail, row, before + 1, step.next);
@@ -96,7 +113,7 @@ SHARED void stream_tiles(Team team, View view, const Stage &stage) {
         if (slice_in(tile) >= batch.slices)
             continue;
         expect_base(view, &stage, row / LANES);
-        find_forces(view, stage, tile, own, ends_of(turn), from);
+        find_forces(team, view, stage, tile, own, ends_of(turn), from);
         advance_rows(view, &stage, row / LANES, &from.forces);
     }
 }
@@ -125,8 +142,8 @@ SHARED void share_rows(Team team, View view, const Stage *stage) {
 
 namespace {
 
-template <bool on_chip>
-__global__ void __launch_bounds__(THREADS, 1)
+template <bool on_chip, bool keeps_spans = false>
+__global__ void __launch_bounds__(keeps_spans ? FEW_THREADS : THREADS, 1)
     tiles_kernel(const __grid_constant__ Batch batch, TeamShape shape) {
     Team team = team_of(shape);
     team.on_chip = on_chip;
@@ -142,13 +159,19 @@ __global__ void __launch_bounds__(THREADS, 1)
         tiles->laws[threadIdx.x] = spring_table(view).laws[threadIdx.x];
     if (team.on_border)
         clear_mail(view, team.mail, first_tile(team) * TILE_ROWS + member());
+    Vec3 rest_spans[PACK_SPRINGS] = {};
+    if (keeps_spans && slice_in(first_tile(team)) < batch.slices)
+        find_rest_spans(view, first_tile(team), rest_spans);
+    team.rest_spans = keeps_spans ? rest_spans : nullptr;
     team_sync(team);
     explicit_steps(team, view);
 }
 
 } // namespace
 
-KernelEntry WITH_PRECISION(gpu_tiles)(bool on_chip) {
-    return {reinterpret_cast<const void *>(on_chip ? tiles_kernel<true> : tiles_kernel<false>), THREADS,
-            sizeof(Tiles::laws), sizeof(Tiles::ends)};
+KernelEntry WITH_PRECISION(gpu_tiles)(int threads_on_chip) {
+    auto kernel = !threads_on_chip                ? tiles_kernel<false>
+                  : threads_on_chip > FEW_THREADS ? tiles_kernel<true>
+                                                  : tiles_kernel<true, sizeof(real) == 4>;
+    return {reinterpret_cast<const void *>(kernel), THREADS, sizeof(Tiles::laws), sizeof(Tiles::ends)};
 }

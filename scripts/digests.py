@@ -49,6 +49,7 @@ GPU_WAYS = [
     gpu_way("cluster", 8, 2, 200_000),
     gpu_way("grid", 7, 4, 0),
     gpu_way("grid", 100, 16, 200_000),
+    gpu_way("grid", 40, 24, 100_000),
 ]
 
 

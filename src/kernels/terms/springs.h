@@ -53,9 +53,15 @@ SHARED SpringEnd spring_end(View view, State state, int row) {
     return end;
 }
 
-SHARED void add_tension(SpringLaw law, SpringEnd own, SpringEnd other, int lane, SpringSums *sums) {
-    Spring spring = spring_state(law, sub(other.rest, own.rest), sub(other.u, own.u));
-    real opening = dot(spring.span, sub(other.v, own.v)), drag = spring.drag * opening;
+SHARED SpringEnd seen_from(SpringEnd own, SpringEnd other) {
+    SpringEnd seen = {sub(other.u, own.u), sub(other.v, own.v), sub(other.rest, own.rest)};
+    return seen;
+}
+
+// Given its other end, as seen from the lane's.
+SHARED void add_tension(SpringLaw law, SpringEnd other, int lane, SpringSums *sums) {
+    Spring spring = spring_state(law, other.rest, other.u);
+    real opening = dot(spring.span, other.v), drag = spring.drag * opening;
     lane_set(&sums->force, lane, add_scaled(lane_get(&sums->force, lane), spring.pull + drag, spring.span));
     sums->power[SLOT(lane)] = real_fma(drag, opening, sums->power[SLOT(lane)]);
     sums->energy[SLOT(lane)] += spring.energy;
@@ -86,8 +92,9 @@ SHARED void add_spring_tensions(View view, State state, int slice, const OwnStat
             UNROLLED
             for (int k = 0; k < ENTRIES_AT_ONCE; k++)
                 if (k < view.springs_at_once || rank + k - k % view.springs_at_once < end)
-                    add_tension(plain_law(table, entries[k], state), near,
-                                spring_end(view, state, spring_other(table, entries[k])), lane, sums);
+                    add_tension(plain_law(table, entries[k], state),
+                                seen_from(near, spring_end(view, state, spring_other(table, entries[k]))),
+                                lane, sums);
         }
 }
 
